@@ -1,0 +1,139 @@
+"""The same abstracts saved in each format that Termloom reads, and text in each language."""
+
+import gzip
+import json
+import re
+import shutil
+from html import escape
+from itertools import cycle
+from textwrap import wrap
+
+import polars as pl
+
+from benchmarks.harness import write_jsonl
+from termloom.sources.columns import words_in
+
+# Where a file is one document, it holds this many abstracts.
+FILE_ABSTRACTS = 20
+TREEBANKS = {"en": "English", "de": "German", "es": "Spanish", "fr": "French", "nl": "Dutch"}
+UNSPACED = {"ja": "ja/general_wikipedia.jsonl.gz", "zh": "zh/hotel_reviews.jsonl.gz"}
+_PUBMED = (
+    "<PubmedArticle><MedlineCitation><PMID>{}</PMID><Article><ArticleTitle>{}</ArticleTitle>"
+    "<Abstract><AbstractText>{}</AbstractText></Abstract></Article></MedlineCitation>"
+    "</PubmedArticle>\n"
+)
+_UNIT = '<tu><tuv xml:lang="en"><seg>{1}\n\n{2}</seg></tuv></tu>\n'
+
+
+def in_every_format(rows, folder):
+    """Each format's file or folder, JSON Lines first."""
+    table = pl.DataFrame(rows).with_columns(id=pl.int_range(1, len(rows) + 1).cast(pl.String))
+    paths = {}
+    for ending, write in _TABLES.items():
+        write(table, paths.setdefault(ending, folder / f"abstracts.{ending}"))
+    for ending, write in _DOCUMENTS.items():
+        paths.setdefault(ending, folder / ending).mkdir()
+        for number, part in enumerate(table.select("title", "text").iter_slices(FILE_ABSTRACTS)):
+            paragraphs = [text for row in part.rows() for text in row if text]
+            write(paragraphs, folder / ending / f"{number}.{ending}")
+    return paths | {"zip": folder / shutil.make_archive(folder / "texts", "zip", paths["txt"])}
+
+
+def in_language(data, code, words, path):
+    """So many words, from the start again when they run out. Two Han or kana count as a word."""
+    if code in UNSPACED:
+        texts = [json.loads(line)["text"] for line in _unpacked(data / UNSPACED[code]).splitlines()]
+    else:
+        files = sorted(data.glob(f"ud/{TREEBANKS[code]}-*/*.gz"))
+        texts = re.findall(r"(?m)^# text = (.+)", "".join(map(_unpacked, files)))
+    rows = []
+    for text in cycle(texts):
+        rows.append({"text": text})
+        if (words := words - words_in(text)) <= 0:
+            break
+    return write_jsonl(rows, path)
+
+
+def _unpacked(path):
+    return gzip.decompress(path.read_bytes()).decode()
+
+
+def _text(render):
+    return lambda content, path: path.write_text(render(content), "utf-8")
+
+
+def _xml(root, entry, table):
+    entries = (entry.format(*map(escape, row)) for row in table.rows())
+    return f"<{root}>{''.join(entries)}</{root}>"
+
+
+def _medline(table):
+    def field(tag, text):
+        return f"{tag:4}- " + "\n      ".join(wrap(text, 80)) + "\n"
+
+    return "\n".join("".join(map(field, ("PMID", "TI", "AB"), row)) for row in table.rows())
+
+
+def _conllu(table):
+    from termloom.text.languages import find_language
+    from termloom.text.taggers import choose_tagger
+    from termloom.text.tags import UPOS
+    from termloom.text.tokens import tokenise
+
+    texts = table["title"] + "\n\n" + table["text"]
+    tokens = tokenise(texts, find_language("en"))
+    tags = choose_tagger(None, "en").tag(tokens, texts, texts.clear(len(texts)))
+    columns = (tokens.row, tokens.opens, tokens.start, tokens.end, tags)
+    lines, strings, previous, number = [], texts.to_list(), None, 0
+    for row, opens, start, end, tag in zip(*(column.tolist() for column in columns), strict=True):
+        lines += [""] * opens + ["# newdoc"] * (row != previous)
+        previous, number, text = row, 1 if opens else number + 1, strings[row]
+        gap = "SpaceAfter=No" if text[end : end + 1].strip() else "_"
+        lines.append("\t".join([str(number), text[start:end], "_", UPOS[tag], *"_____", gap]))
+    return "\n".join(lines[1:]) + "\n\n"
+
+
+def _docx(paragraphs, path):
+    from docx import Document
+
+    document = Document()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    document.save(path)
+
+
+def _pdf(paragraphs, path):
+    from fpdf import FPDF
+
+    document = FPDF()
+    document.set_font("Helvetica", size=10)
+    lines = [line for paragraph in paragraphs for line in [*wrap(paragraph, 100), ""]]
+    for number, line in enumerate(lines):
+        if number % 50 == 0:
+            document.add_page()
+        document.text(
+            15, 25 + 5 * (number % 50), line.encode("latin-1", "ignore").decode("latin-1")
+        )
+    document.output(path)
+
+
+_TABLES = {
+    "jsonl": pl.DataFrame.write_ndjson,
+    "json": pl.DataFrame.write_json,
+    "jsonl.gz": lambda table, path: path.write_bytes(gzip.compress(table.write_ndjson().encode())),
+    "csv": pl.DataFrame.write_csv,
+    "tsv": lambda table, path: table.write_csv(path, separator="\t"),
+    "xlsx": pl.DataFrame.write_excel,
+    "parquet": pl.DataFrame.write_parquet,
+    "xml": _text(lambda table: _xml("PubmedArticleSet", _PUBMED, table)),
+    "tmx": _text(lambda table: _xml("tmx", _UNIT, table)),
+    "nbib": _text(_medline),
+    "conllu": _text(_conllu),
+}
+_DOCUMENTS = {
+    "txt": _text("\n\n".join),
+    "md": _text("\n\n".join),
+    "html": _text(lambda paragraphs: "".join(f"<p>{escape(text)}</p>\n" for text in paragraphs)),
+    "docx": _docx,
+    "pdf": _pdf,
+}
