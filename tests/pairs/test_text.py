@@ -17,6 +17,7 @@ from termloom.sources import documents_from_texts
 from termloom.stages.collocations import from_text
 from tests.cli.test_extract import run
 from tests.engines.test_parity import random_texts, small_spark_batches  # noqa: F401
+from tests.pairs.reviews import reviews_with_footers
 from tests.tagged import write_tagged
 
 ORACLES = {
@@ -88,6 +89,27 @@ def test_a_slip_does_not_lead_a_large_corpus_but_can_be_looked_up():
     assert "teh raiin" not in pairs(texts)
     assert pairs(texts, word="teh") == {"teh raiin": 2}
     assert "teh raiin" in pairs(texts, metric="frequency")
+
+
+def test_footers_and_dates_do_not_lead_a_list_but_can_be_asked_for():
+    texts = reviews_with_footers()
+    listed, everything = pairs(texts, "score"), pairs(texts, "score", min_frequency=2)
+    assert next(iter(listed)) == "heavy rain"
+    assert listed.items() <= everything.items()
+    for pair in ("site map", "privacy policy", "rights reserved", "march 2008", "visited 1"):
+        assert pair in everything and pair not in listed
+    assert "site map" in pairs(texts, word="site")
+    assert "site map" in pairs(texts, metric="log_likelihood")
+    assert "visited 1" in pairs(texts, pattern="* NUM")
+
+
+def test_boilerplate_is_the_same_on_any_engine(small_spark_batches):  # noqa: F811
+    def rows_of(engine):
+        read = partial(documents_from_texts, reviews_with_footers())
+        return engine.collect(from_text(read, CollocationOptions(), engine).rows)
+
+    assert_frame_equal(rows_of(LocalEngine(2000, 90)), rows_of(LocalEngine()))
+    assert_frame_equal(rows_of(small_spark_batches), rows_of(LocalEngine()))
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from termloom.stages.score import score
 from termloom.store import runs
 from termloom.store.lists import collocates_query, read_collocates, read_keywords
 from tests.engines.test_parity import random_texts
+from tests.pairs.reviews import reviews_with_footers
 from tests.plugins.test_web import (  # noqa: F401
     MARKUP,
     client,
@@ -78,6 +79,18 @@ def test_a_look_up_reads_only_its_hits(stored, source, direction):
         work = found.sort("_id").limit(3).explain()["executionStats"]
     assert work["nReturned"] == work["totalDocsExamined"] == 3
     assert work["totalKeysExamined"] <= 4
+
+
+def test_boilerplate_is_stored_but_does_not_lead(mongo_uri, tmp_path):
+    source = tmp_path / "reviews.json"
+    source.write_text(json.dumps(reviews_with_footers()))
+    stored = Stored(mongo_uri, tmp_path / "lake")
+    run = scored(stored, source, "r1", collocations=["log_dice"])
+    check_scores(run, stored.engine)
+    publish(run)
+    wanted = termloom.collocations(source, top=20).to_dicts()
+    assert read_collocates(stored.uri, stored.name).rows == wanted
+    assert read_collocates(stored.uri, stored.name, "site").rows[0]["right"] == "map"
 
 
 def test_keywords_are_paged_and_searched_by_document(stored):

@@ -75,8 +75,12 @@ def collocations(
             "check the input, --min-frequency, --script and --pattern"
         )
     destination.write(rows)
+    hidden = (
+        f"{result.boilerplate:,} with numbers or boilerplate hidden (--min-frequency shows them)"
+    )
     running.summarise(
         f"{count(len(rows), 'pair')} by {options.metric} from {count(result.words, 'word')}",
         f"minimum frequency {result.min_frequency}",
+        *([hidden] if result.boilerplate else []),
         *(reading_facts(result.reading, options) if result.reading else []),
     )

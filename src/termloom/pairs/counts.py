@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from termloom.engines import Engine
+from termloom.pairs import boilerplate
 from termloom.settings import Options
 from termloom.text.capitals import calm
 from termloom.text.keys import pair_forms
@@ -19,6 +20,7 @@ from termloom.text.tokens import Flags, Numbers, Tokens, encode, tokenise
 
 # A row with no `right` counts the word `left`.
 _SEEN = pl.Schema({"left": pl.String, "right": pl.String, "tags": pl.Int16, "uses": pl.Int64})
+_WITH_CONTEXTS = pl.Schema(_SEEN | dict.fromkeys(boilerplate.SIDES, pl.List(pl.Int32)))
 _PATTERNS = [f"{left} {right}" for left in UPOS for right in UPOS]
 _CODES = len(_PATTERNS)
 
@@ -30,13 +32,18 @@ class Counts:
     words: int
     # N-gram files come with their own cut-off.
     from_text: bool = True
+    # left, right, and lists of `boilerplate.contexts`, if they were asked for
+    contexts: nw.LazyFrame | None = None
 
 
-def count_text(documents: nw.LazyFrame, options: Options, engine: Engine) -> Counts:
+def count_text(
+    documents: nw.LazyFrame, options: Options, engine: Engine, *, contexts: bool = False
+) -> Counts:
     language = find_language(options.language_code)
-    count = partial(_count, language, choose_tagger(options.tagger, language.code))
+    schema = _WITH_CONTEXTS if contexts else _SEEN
+    count = partial(_count, language, choose_tagger(options.tagger, language.code), schema)
     passages = documents.select("text", "tags")
-    seen = engine.keep(engine.map_batches(passages, count, _SEEN, text="text"))
+    seen = engine.keep(engine.map_batches(passages, count, schema, text="text"))
     uses = nw.col("uses")
     words = seen.filter(nw.col("right").is_null()).group_by("left").agg(uses.sum())
     pairs = (
@@ -53,7 +60,8 @@ def count_text(documents: nw.LazyFrame, options: Options, engine: Engine) -> Cou
     pairs = pairs.join(engine.frame(patterns), on="vote").drop("vote")
     words = engine.keep(words.select("uses", word="left"))
     total = engine.collect(words.select(uses.sum())).item() or 0
-    return Counts(engine.keep(with_words(pairs, words)), total)
+    around = seen.select("left", "right", *boilerplate.SIDES) if contexts else None
+    return Counts(engine.keep(with_words(pairs, words)), total, contexts=around)
 
 
 def with_words(pairs: nw.LazyFrame, words: nw.LazyFrame) -> nw.LazyFrame:
@@ -65,10 +73,12 @@ def with_words(pairs: nw.LazyFrame, words: nw.LazyFrame) -> nw.LazyFrame:
     return pairs
 
 
-def _count(language: Language, tagger: Tagger, passages: pl.DataFrame) -> pl.DataFrame:
+def _count(
+    language: Language, tagger: Tagger, schema: pl.Schema, passages: pl.DataFrame
+) -> pl.DataFrame:
     tokens = calm(tokenise(passages["text"], language), language).tokens
     if not len(tokens):
-        return _SEEN.to_frame()
+        return schema.to_frame()
     tags = tagger.tag(tokens, passages["text"], passages["tags"]).astype(np.int16)
     is_word = tokens.matching(WORD) & ~np.isin(tags, [TAG[tag] for tag in language.bound_tags])
     possessive = tokens.matching(r"^['’][sS]$") & ~tokens.spaced & tokens.after(is_word)
@@ -82,9 +92,10 @@ def _count(language: Language, tagger: Tagger, passages: pl.DataFrame) -> pl.Dat
     pairs = pl.DataFrame(
         {"left": word[left], "right": word[right], "tags": tags[left] * len(UPOS) + tags[right]}
     )
+    sides = {} if schema == _SEEN else boilerplate.contexts(tokens, left, right)
     counted = [
-        table.group_by(pl.all()).len("uses")
-        for table in (pairs, pl.DataFrame({"left": word[first]}))
+        pairs.with_columns(**sides).group_by(pairs.columns).agg(*sides, uses=pl.len()),
+        pl.DataFrame({"left": word[first]}).group_by("left").len("uses"),
     ]
     rows = pl.concat(counted, how="diagonal")
     return rows.with_columns(left=words.gather(rows["left"]), right=words.gather(rows["right"]))

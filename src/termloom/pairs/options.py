@@ -68,6 +68,11 @@ class CollocationOptions(PairOptions):
     ngrams: bool = False
     engine: Literal["local", "spark"] = "local"
 
+    @property
+    def favours_rare(self) -> bool:
+        """Whether rare pairs would lead the list. A look-up must find a rare word's pairs too."""
+        return find_pair_metric(self.metric).favours_rare and self.word is None
+
     @model_validator(mode="after")
     def _all_apply(self) -> Self:
         if self.direction != "both" and self.word is None:

@@ -1,5 +1,6 @@
 """From the shared counts to one metric's rows."""
 
+from collections.abc import Sequence
 from functools import partial
 from math import isqrt
 
@@ -8,7 +9,7 @@ import polars as pl
 
 from termloom.candidates.evidence import Totals
 from termloom.engines import Engine
-from termloom.pairs import PairMetric
+from termloom.pairs import PairMetric, boilerplate
 from termloom.pairs.contingency import with_cells
 from termloom.pairs.counts import Counts
 from termloom.pairs.options import Direction, PairOptions, script_regex, tag_pairs
@@ -17,6 +18,8 @@ from termloom.tables import COLLOCATIONS
 from termloom.text.phrases import folded
 from termloom.word_lists import read_entries
 
+# In less text, too few pairs are repeated to tell boilerplate by.
+BOILERPLATE_WORDS = 10_000
 _ORDER = ["order", "left", "right"]
 _COUNTS = pl.Schema(
     {name: COLLOCATIONS[name] for name in ("left", "right", "frequency", "pattern")}
@@ -47,6 +50,16 @@ def shown(counts: Counts, options: PairOptions, minimum: int, engine: Engine) ->
     return pairs.with_columns(all_words=nw.lit(counts.words, nw.Int64))
 
 
+def with_boilerplate(
+    pairs: nw.LazyFrame, counts: Counts, options: PairOptions, engine: Engine
+) -> nw.LazyFrame:
+    """Mark the pairs that are no more fit than rare ones to lead a list which favours those."""
+    if counts.contexts is None or options.min_frequency or counts.words < BOILERPLATE_WORDS:
+        return pairs.with_columns(boilerplate=nw.lit(False))
+    minimum = min_frequency(counts, options, favours_rare=True)
+    return boilerplate.marked(pairs, counts.contexts, minimum, engine, numbers=not options.pattern)
+
+
 def around(pairs: nw.LazyFrame, word: str, direction: Direction) -> nw.LazyFrame:
     """A word's right collocations start with it, and its left ones end with it."""
     word = folded(pl.Series([word.strip()])).item()
@@ -54,15 +67,18 @@ def around(pairs: nw.LazyFrame, word: str, direction: Direction) -> nw.LazyFrame
     return pairs.filter({"right": starts, "left": ends, "both": starts | ends}[direction])
 
 
-def rank(pairs: nw.LazyFrame, metric: PairMetric, top: int | None = None) -> nw.LazyFrame:
-    """The rows of `tables.COLLOCATIONS`, in any order."""
+def rank(
+    pairs: nw.LazyFrame, metric: PairMetric, top: int | None = None, extra: Sequence[str] = ()
+) -> nw.LazyFrame:
+    """The rows of `tables.COLLOCATIONS`, with any `extra` columns, in any order."""
     # Adding 0 turns −0.0 into 0.0.
     scored = with_cells(pairs).with_columns(score=metric.score() + 0.0)
     scored = scored.with_columns(order=score_order())
     if top is not None:
         scored = scored.sort(_ORDER).head(top)
     ranked = scored.with_row_index("rank", order_by=_ORDER)
-    return ranked.with_columns(rank=nw.col("rank").cast(nw.Int64) + 1).select(COLLOCATIONS.names())
+    ranked = ranked.with_columns(rank=nw.col("rank").cast(nw.Int64) + 1)
+    return ranked.select(*COLLOCATIONS, *extra)
 
 
 def _in_script(script: str, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -24,6 +24,7 @@ class Collocations:
     min_frequency: int
     set_aside: list[SetAside]
     reading: Reading | None  # None for n-gram files
+    boilerplate: int  # the pairs hidden as such
 
     def warnings(self) -> list[str]:
         return [str(file) for file in self.set_aside]
@@ -33,7 +34,8 @@ def from_text(read: Reader, options: CollocationOptions, engine: Engine) -> Coll
     reading = read(options, engine)
     confirm_language(reading.documents, options, engine)
     progress.begin("Counting")
-    counts = count_text(reading.documents, options, engine)
+    sifted = options.favours_rare and not options.min_frequency
+    counts = count_text(reading.documents, options, engine, contexts=sifted)
     return _ranked(counts, options, engine, reading.set_aside, reading)
 
 
@@ -50,13 +52,16 @@ def _ranked(
     set_aside: list[SetAside],
     reading: Reading | None = None,
 ) -> Collocations:
-    metric = PAIR_METRICS[options.metric]
-    # A look-up must find the pairs of a rare word too.
-    minimum = ranking.min_frequency(counts, options, metric.favours_rare and not options.word)
+    minimum = ranking.min_frequency(counts, options, options.favours_rare)
     pairs = ranking.shown(counts, options, minimum, engine)
+    hidden = 0
+    if counts.contexts is not None:
+        pairs = ranking.with_boilerplate(pairs, counts, options, engine)
+        hidden = engine.collect(pairs.filter(nw.col("boilerplate")).select(nw.len())).item()
+        pairs = pairs.filter(~nw.col("boilerplate"))
     if options.word is not None:
         word = options.word if options.ngrams else pair_form(options.word, options.language_code)
         pairs = ranking.around(pairs, word, options.direction)
     top = options.top if isinstance(options.top, int) else None
-    rows = ranking.rank(pairs, metric, top).sort("rank")
-    return Collocations(rows, counts.words, minimum, set_aside, reading)
+    rows = ranking.rank(pairs, PAIR_METRICS[options.metric], top).sort("rank")
+    return Collocations(rows, counts.words, minimum, set_aside, reading, hidden)

@@ -54,14 +54,16 @@ def store_keywords(run: Run, engine: Engine, metric: str) -> Note:
 
 def store_collocations(run: Run, engine: Engine) -> Note:
     """Count once, then rank by each of the corpus's metrics."""
-    counts = count_text(engine.read(run.table("documents")), run.corpus, engine)
+    counts = count_text(engine.read(run.table("documents")), run.corpus, engine, contexts=True)
     minimum = ranking.min_frequency(counts, run.corpus)
-    pairs = engine.keep(ranking.shown(counts, run.corpus, minimum, engine))
+    pairs = ranking.shown(counts, run.corpus, minimum, engine)
+    pairs = engine.keep(ranking.with_boilerplate(pairs, counts, run.corpus, engine))
     note: Note = {"min_frequency": minimum}
     for name in run.corpus.collocations:
         metric = PAIR_METRICS[name]
         leading = ranking.min_frequency(counts, run.corpus, metric.favours_rare)
-        rows, layout = ranking.rank(pairs, metric), pair_layout(leading)
+        rows = ranking.rank(pairs, metric, extra=["boilerplate"] * metric.favours_rare)
+        layout = pair_layout(leading)
         facts = {"leading_frequency": leading, "language": run.corpus.language_code}
         note |= _store(run, engine, metric.collection, rows, layout, **facts)
     return note

@@ -64,7 +64,10 @@ def read_collocates(
             query = collocates_query(pair_form(word, note.get("language", "en")), direction)
             found = collection.find(query, PAIR_FIELDS).sort("_id")
         else:
-            leading = {"frequency": {"$gte": note["leading_frequency"]}}
+            leading = {
+                "frequency": {"$gte": note["leading_frequency"]},
+                "boilerplate": {"$ne": True},
+            }
             found = collection.find(leading, PAIR_FIELDS, hint=[("rank", 1)]).sort("rank")
         return [row | {"rank": rank} for rank, row in enumerate(found.limit(limit), 1)], None
 
