@@ -7,7 +7,7 @@ from typing import Any
 from airflow.sdk import DAG, Param
 from airflow.settings import TIMEZONE
 
-from termloom.corpus import DAG_PREFIX, NAME, NIGHTLY, Corpus, corpus_files, load_corpus
+from termloom.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, Corpus, corpus_files, load_corpus
 from termloom.errors import TermloomError
 from termloom.plugins import operators
 from termloom.services.home import Home
@@ -88,7 +88,7 @@ def refresh_dag(corpus: Corpus, file: Path) -> DAG:
 def fault_dag(file: Path, fault: str) -> DAG:
     """An error raised here would hide every corpus, so a bad file gets a DAG that reports it."""
     name = file.stem if NAME.fullmatch(file.stem) else "misnamed.file"
-    tags = {"termloom", "bad corpus file"}
+    tags = {"termloom", FAULT_TAG}
     with corpus_dag(name, file, description=fault, schedule=NIGHTLY, tags=tags) as dag:
         operators.FaultOperator(task_id="read_corpus_file", fault=fault)
     return dag

@@ -142,9 +142,10 @@ class PublishOperator(StageOperator):
     operator_extra_links = (TermsLink(),)
 
     def work(self, run: Run, context: Context) -> Note:
+        from termloom.spark_jobs.stage import timed
         from termloom.stages.publish import publish
 
-        return publish(run)
+        return timed(publish, run)
 
 
 class FaultOperator(BaseOperator):

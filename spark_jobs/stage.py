@@ -3,9 +3,11 @@
 import fcntl
 import json
 import os
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from termloom.errors import TermloomError
@@ -30,7 +32,14 @@ STAGES = {
 
 
 def run_stage(run: Run, engine: "Engine", stage: str, *values: str) -> dict[str, Any]:
-    return getattr(import_module(f"termloom.stages.{STAGES[stage]}"), stage)(run, engine, *values)
+    module = import_module(f"termloom.stages.{STAGES[stage]}")
+    return timed(getattr(module, stage), run, engine, *values)
+
+
+def timed(stage: Callable[..., dict[str, Any]], *given: Any) -> dict[str, Any]:
+    """A stage's note, with the seconds that it took."""
+    began = monotonic()
+    return stage(*given) | {"stage_seconds": round(monotonic() - began, 3)}
 
 
 def _end_with_task(outcome: Path) -> None:

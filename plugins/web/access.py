@@ -11,7 +11,7 @@ from airflow.utils.session import create_session
 from fastapi import Depends, HTTPException, Request
 from sqlalchemy import select
 
-from termloom.corpus import DAG_PREFIX
+from termloom.corpus import DAG_PREFIX, FAULT_TAG
 from termloom.plugins.connections import mongo_uri
 
 QUALITY_DAG = "termloom_data_quality"
@@ -102,7 +102,7 @@ def dag_state(corpus: str, user: Any) -> dict[str, Any]:
             "paused": dag.is_paused,
             "next": dag.next_dagrun_create_after,
             "active": session.scalar(active.limit(1)),
-            "fault": dag.description if "bad corpus file" in {t.name for t in dag.tags} else None,
+            "fault": dag.description if FAULT_TAG in {t.name for t in dag.tags} else None,
             "may_trigger": may_trigger,
         }
 

@@ -27,6 +27,7 @@ FORMAT_VERSION = 1
 NIGHTLY = "0 2 * * *"
 EUTILS_URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 DAG_PREFIX = "termloom_refresh_"
+FAULT_TAG = "bad corpus file"  # on the DAG of a file that cannot be read
 # The name becomes part of a DAG id, a database name and a path.
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,47}")
 

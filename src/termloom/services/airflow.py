@@ -15,6 +15,7 @@ import httpx
 from loky import cpu_count
 
 from termloom import dags
+from termloom.corpus import corpus_files
 from termloom.services import wiring
 from termloom.services.external import Connections
 from termloom.services.home import Home, write_private
@@ -28,6 +29,7 @@ COMMANDS = {
     "dag-processor": (*AIRFLOW, "dag-processor"),
     "api-server": (*AIRFLOW, "api-server"),
 }
+CORPUS_DAGS = ("refresh", "data_quality")
 
 TUNING = {
     "core.load_examples": False,
@@ -35,7 +37,8 @@ TUNING = {
     "core.hostname_callable": "socket.gethostname",
     "core.min_serialized_dag_update_interval": 0,
     "api.enable_swagger_ui": False,
-    "scheduler.scheduler_idle_sleep_time": 0.5,
+    "core.executor": "termloom.services.executor.WakingExecutor",
+    "scheduler.scheduler_idle_sleep_time": 0,
     "scheduler.parsing_cleanup_interval": 10,
     # After a crash, take up the tasks that were running in a minute or two, not five.
     "scheduler.orphaned_tasks_check_interval": 30,
@@ -110,8 +113,18 @@ class Airflow:
 
     def reread_corpora(self) -> None:
         """The DAG processor parses a file again as soon as it is touched."""
-        for file in (self.folder / "dags").glob("*.py"):
+        for file in self._corpus_dags():
             file.touch()
+
+    def corpora_changed_at(self) -> float:
+        """When anything that shapes the corpora's DAGs last changed."""
+        corpora = self.home.corpora
+        paths = [corpora, *corpus_files(corpora).values(), *self._corpus_dags()]
+        # Unlike the time of modification, this one is never carried over from a copy's original.
+        return max(path.stat().st_ctime for path in paths if path.exists())
+
+    def _corpus_dags(self) -> list[Path]:
+        return [file for file in (self.folder / "dags").glob("*.py") if file.stem in CORPUS_DAGS]
 
     def _copy_dags(self) -> None:
         """Copies, because the installed files may not be ours to touch."""
@@ -141,7 +154,8 @@ class Airflow:
     def _environment(self) -> dict[str, str]:
         fernet_key = base64.urlsafe_b64encode(bytes.fromhex(self.home.secret("airflow_fernet_key")))
         settings = TUNING | {
-            "core.parallelism": min(max(cpu_count(), 4), 8),
+            # Tasks mostly wait for Spark. One that starts late ends alone, with cores to spare.
+            "core.parallelism": min(max(cpu_count(), 6), 8),
             "core.execution_api_server_url": f"{self.address}/execution/",
             "core.simple_auth_manager_users": f"{ADMIN}:admin,{VIEWER}:viewer",
             "core.simple_auth_manager_passwords_file": self.folder / "passwords.json",

@@ -41,7 +41,7 @@ class Daemon:
     @property
     def running(self) -> bool:
         with suppress(psutil.Error):
-            return self._pid is not None and self._is_ours(psutil.Process(self._pid))
+            return self.pid is not None and self._is_ours(psutil.Process(self.pid))
         return False
 
     def start(self, command: Sequence[str | Path], environment: Mapping[str, str]) -> None:
@@ -75,7 +75,7 @@ class Daemon:
         return self.home.path / "run" / f"{self.name}.pid"
 
     @property
-    def _pid(self) -> int | None:
+    def pid(self) -> int | None:
         with suppress(OSError, ValueError):
             return abs(int(self._pid_file.read_text()))
         return None
@@ -87,7 +87,7 @@ class Daemon:
             try:
                 return process.environ().get(MARK) == self._mark
             except psutil.AccessDenied:  # Airflow's workers hide their environment
-                return os.getsid(process.pid) == self._pid and "airflow" in process.name()
+                return os.getsid(process.pid) == self.pid and "airflow" in process.name()
         return False
 
     def _spawn(

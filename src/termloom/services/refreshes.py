@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import httpx
 
-from termloom.corpus import DAG_PREFIX
+from termloom.corpus import DAG_PREFIX, FAULT_TAG
 from termloom.errors import TermloomError, UnavailableError
 from termloom.services.airflow import ADMIN, Airflow
 
@@ -70,7 +70,7 @@ class Refresh:
     @classmethod
     def trigger(cls, airflow: Airflow, corpus_name: str, params: Json) -> "Refresh":
         api, dag = Api(airflow), f"dags/{DAG_PREFIX}{corpus_name}"
-        if _parsed_anew(api, dag)["is_paused"]:
+        if _up_to_date(api, dag)["is_paused"]:
             raise TermloomError(
                 f"{corpus_name} is paused in Airflow; switch it on at {airflow.address}/{dag}"
             )
@@ -118,14 +118,17 @@ class Refresh:
         return f"it was stopped; {advice}"
 
 
-def _parsed_anew(api: Api, dag: str) -> Json:
+def _up_to_date(api: Api, dag: str) -> Json:
     """Wait until the DAG reflects the corpus file as it is now."""
     asked = time.time()
+    changed = min(asked, api.airflow.corpora_changed_at())
     while time.time() < asked + PARSE_SECONDS:
         found = api.call("GET", dag)
         if found.get("last_parsed_time") and not found["is_stale"]:
             ended = datetime.fromisoformat(found["last_parsed_time"]).timestamp()
-            if ended - (found["last_parse_duration"] or 0) > asked:
+            # A fault may have been mended elsewhere, as by restoring a file of stop words.
+            faulty = any(tag["name"] == FAULT_TAG for tag in found["tags"])
+            if ended - (found["last_parse_duration"] or 0) > (asked if faulty else changed):
                 return found
         api.airflow.reread_corpora()
         time.sleep(0.5)

@@ -1,25 +1,44 @@
-"""Airflow's scheduler, with the slow imports done first.
+"""Airflow's scheduler, having done first what every task would repeat.
 
-Each task is a fork of this process, so it finds them loaded and starts seconds sooner. Importing
-must start no work: threads do not survive a fork.
+Each task is a fork of this process, so it finds its modules loaded and starts seconds sooner.
+Importing must start no work: threads do not survive a fork.
 """
 
 import sys
 from importlib import import_module
 
+from termloom.corpus import Corpus
+from termloom.spark_jobs.stage import STAGES
+from termloom.stages.fingerprint import reading_fingerprint, run_fingerprint
+
 SLOW_IMPORTS = (
+    "airflow.dag_processing.dagbag",
+    "airflow.providers.apache.spark.hooks.spark_connect",
+    "airflow.providers.mongo.hooks.mongo",
+    "airflow.sdk.execution_time.task_runner",
     "great_expectations",
-    "narwhals",
-    "polars",
-    "pymongo",
     "pyspark.sql.connect.session",
+    "termloom.plugins.operators",
+    "termloom.plugins.routes",
+    "termloom.spark_jobs.engine",
+    "termloom.stages.publish",
+    *(f"termloom.stages.{module}" for module in STAGES.values()),
 )
+
+
+def preload() -> None:
+    for module in SLOW_IMPORTS:
+        import_module(module)
+    # The digests of our code are taken once. They must be of what was loaded, not of an upgrade.
+    corpus = Corpus(name="any")
+    reading_fingerprint(corpus)
+    run_fingerprint(corpus)
+
 
 if __name__ == "__main__":
     from airflow.__main__ import main
 
-    for module in SLOW_IMPORTS:
-        import_module(module)
+    preload()
     # The log server would listen on every interface, and the logs are on this disk anyway.
     sys.argv = ["airflow", "scheduler", "--skip-serve-logs"]
     main()

@@ -68,6 +68,8 @@ def one_machine_settings() -> dict[str, object]:
         "spark.authenticate": "true",  # guards the driver's own ports with a secret of its making
         "spark.ui.enabled": "false",
         "spark.log.level": "WARN",
+        # Or the client walks its stack, and searches for IPython, at every column operation.
+        "spark.python.sql.dataFrameDebugging.enabled": "false",
         "spark.sql.shuffle.partitions": cores,
         "spark.sql.autoBroadcastJoinThreshold": "32m",
         # Each batch costs a fixed time in Python, so short rows should come many at once.
