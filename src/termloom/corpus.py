@@ -21,7 +21,7 @@ from termloom.keyphrases.options import KeywordMetricName
 from termloom.metrics import DEFAULT_METRICS
 from termloom.pairs import PAIR_METRICS
 from termloom.pairs.options import PairMetricName, PairOptions
-from termloom.settings import MetricName, Model, Strings
+from termloom.settings import MetricName, Model, Strings, listed
 
 FORMAT_VERSION = 1
 NIGHTLY = "0 2 * * *"
@@ -58,14 +58,10 @@ def _valid_schedule(schedule: str | None) -> str | None:
     )
 
 
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
 Name = TypeVar("Name")
 Names = Annotated[
     tuple[Name, ...],
-    BeforeValidator(_as_list),
+    BeforeValidator(listed),
     AfterValidator(lambda names: tuple(dict.fromkeys(names))),
 ]
 
@@ -117,7 +113,7 @@ def define_corpus(values: dict[str, Any], folder: Path) -> Corpus:
     for setting in values.keys() & PATH_SETTINGS:
         if (setting, values[setting]) not in [("filters", "default"), ("filters", "paper")]:
             values[setting] = absolute(values[setting], folder)
-    sources = _as_list(values.get("sources") or [])
+    sources = listed(values.get("sources") or None)
     if not sources and not values.get("pubmed"):
         raise UsageError("the corpus has no sources; name a file, a folder or a PubMed query")
     if isinstance(sources, list | tuple):

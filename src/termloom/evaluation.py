@@ -24,8 +24,8 @@ def ranked_forms(text: str) -> Iterator[str]:
             yield row["term"]
             for column in ("variants", "acronyms"):
                 yield from row.get(column, "").split("; ")
-    elif header.split()[:2] == ["rank", "term"]:
-        raise TermloomError("a table lacks the variants; run extract with --format jsonl")
+    elif header.split()[:2] == ["rank", "term"] or header.startswith(("<?xml", "@prefix")):
+        raise TermloomError("the run is a table or a glossary; run extract with --format jsonl")
     else:
         for line in lines:
             yield from line.split("\t")

@@ -18,10 +18,12 @@ from pydantic import (
 
 from termloom.errors import UsageError
 from termloom.metrics import find_metric
+from termloom.text.languages import ALL_NAMES
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+def listed(value: Any) -> Any:
+    """One value may stand without its list, and an empty setting in YAML is None."""
+    return [] if value is None else [value] if isinstance(value, str) else value
 
 
 def _existing_file(path: Path) -> Path:
@@ -67,10 +69,17 @@ def _encoding(name: str) -> str:
     return name
 
 
+def _language(language: str) -> str:
+    """French, fr-BE and fr_FR are all fr."""
+    codes = {name.lower(): code for code, name in ALL_NAMES.items()}
+    plain = re.split("[-_]", language.strip().lower())[0]
+    return codes.get(plain, plain)
+
+
 READING = ("language", "text_column", "split", "encoding", "strict", "dedupe")
 
 Top = Annotated[int | Literal["all", "auto"], BeforeValidator(_top)]
-Strings = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Strings = Annotated[tuple[str, ...], BeforeValidator(listed)]
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
 NameOrPath = Annotated[str, BeforeValidator(lambda value: str(value))]
 MetricName = Annotated[str, AfterValidator(lambda name: find_metric(name).name)]
@@ -97,7 +106,7 @@ class Model(BaseModel):
 class Options(Model):
     """How documents become candidates, and how those are scored."""
 
-    language: str | None = None
+    language: Annotated[str, AfterValidator(_language)] | None = None
     text_column: Strings = ()
     split: Annotated[str, AfterValidator(_regex)] | None = None
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
@@ -124,7 +133,7 @@ class Options(Model):
     @property
     def language_code(self) -> str:
         """The language to work in. `language` stays None when the user named none."""
-        return (self.language or "en").lower()
+        return self.language or "en"
 
     def refuse_others(self, used: Collection[str], job: str) -> None:
         """A setting that would change nothing is a mistake, which must not pass in silence."""

@@ -4,27 +4,51 @@ from pathlib import Path
 
 import polars as pl
 
+from termloom.errors import UsageError
 from termloom.text.capitals import calm
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language
 from termloom.text.tokens import tokenise
 
+GLOSSARY_ENDINGS = (".csv", ".tsv", ".jsonl", ".xlsx", ".xlsm", ".xls", ".ods", ".tbx", ".xml")
 
-def decode(data: bytes) -> str:
-    from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
+def decode(name: str, data: bytes) -> str:
+    from termloom.settings import Options
+    from termloom.sources import decoding
+    from termloom.sources.records import Content, UnreadableError
+
+    try:
+        return decoding.decode(Content(name, data, Options()))
+    except UnreadableError:
+        raise UsageError(f"{name} is not a text file; save it as plain text") from None
 
 
 def read_text(path: Path) -> str:
-    return decode(path.read_bytes())
+    return decode(str(path), _contents(path))
 
 
-def read_entries(path: Path) -> pl.Series:
-    """One entry a line. Empty lines and lines that start with # are skipped."""
+def read_lines(path: Path) -> pl.Series:
+    """Empty lines and lines that start with # are skipped."""
     lines = pl.Series(read_text(path).splitlines(), dtype=pl.String).str.normalize("NFC")
     lines = lines.str.strip_chars(' \t,;"\ufeff')
     return lines.filter((lines != "") & ~lines.str.starts_with("#"))
+
+
+def read_entries(path: Path, language: str = "") -> pl.Series:
+    """One entry a line; or the terms of a table or termbase, with their variants and acronyms."""
+    if path.suffix.lower() not in GLOSSARY_ENDINGS:
+        return read_lines(path)
+    from termloom.glossary.importing import read_forms
+
+    return pl.Series(read_forms(str(path), _contents(path), language), dtype=pl.String)
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, IsADirectoryError):
+        raise UsageError(f"there is no file {path}; check the path") from None
 
 
 def term_keys(terms: pl.Series, language: Language) -> pl.Series:
@@ -36,4 +60,4 @@ def term_keys(terms: pl.Series, language: Language) -> pl.Series:
 
 
 def read_keys(path: Path | None, language: Language) -> frozenset[str]:
-    return frozenset(term_keys(read_entries(path), language)) if path else frozenset()
+    return frozenset(term_keys(read_entries(path, language.code), language) if path else ())

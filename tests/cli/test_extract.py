@@ -70,6 +70,7 @@ def test_the_output_file_names_the_format_and_can_be_evaluated(folder, tmp_path)
         (["{folder}", "--language", "fi"], 2, "spacy:MODEL"),
         (["{folder}", "--exclude", "absent.txt"], 2, "absent.txt"),
         (["{folder}", "--min-frequency", "99"], 1, "--min-frequency"),
+        (["{folder}", "--format", "csv", "-o", "{folder}/a.xlsx"], 2, "Excel cannot open"),
         (["{folder}/0.txt", "-o", "{folder}/0.txt"], 2, "is an input"),
     ],
 )
@@ -110,3 +111,15 @@ def test_the_library_takes_frames():
     expected = termloom.extract(TEXTS)
     assert termloom.extract(frame).equals(expected)
     assert termloom.extract(frame.to_pandas()).equals(expected)
+
+
+@pytest.mark.parametrize("language", ["French", "FR", "fr-BE", "fr_FR"])
+def test_a_language_may_be_named_as_translators_name_it(language):
+    texts = ["Les angles de calage changent. Un angle de calage suffit."]
+    assert termloom.extract(texts, language=language).equals(termloom.extract(texts, language="fr"))
+
+
+@pytest.mark.parametrize("command", [[], ["extract"]])
+def test_help_shows_no_python_types(command):
+    text = run(*command, "--help").stdout
+    assert "Usage" in text and "<" not in text

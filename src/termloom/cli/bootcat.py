@@ -1,19 +1,17 @@
 """`termloom bootcat`."""
 
 import shlex
-import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from termloom.cli.extract import TABLE_COLUMNS
-from termloom.cli.options import with_options
+from termloom.cli.options import given, with_options
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.progress_bar import progress_bar
-from termloom.cli.running import Running, default_top
-from termloom.errors import UsageError
+from termloom.cli.running import Running, default_top, say
 
 if TYPE_CHECKING:
     from termloom.bootcat.project import Project
@@ -31,12 +29,11 @@ def _flag(panel: str, metavar: str | None, text: str, *names: str) -> Any:
 _search, _loop, _fetch = (partial(_flag, panel) for panel in ("Searching", "Rounds", "Fetching"))
 
 
-def register(app: Typer) -> None:
-    app.command()(with_options(bootcat, SHARED_FLAGS))
-
-
+@with_options(SHARED_FLAGS)
 def bootcat(
-    name: Annotated[str, Argument(help="The corpus's name. Give it again to resume.")],
+    name: Annotated[
+        str, Argument(metavar="NAME", help="The corpus's name. Give it again to resume.")
+    ],
     settings: dict[str, Any],
     seed: Annotated[list[str] | None, _search("TERM", "A seed. May be repeated.")] = None,
     seeds: Annotated[Path | None, _search("FILE", "Seeds, one a line.")] = None,
@@ -92,8 +89,8 @@ def bootcat(
     read = partial(read_documents, [str(project.documents)])
     destination.write(Running().compute(extract_terms, read, options)[1], TABLE_COLUMNS)
     if add:
-        _say(f"Saved {grown.register(home, name, project, growth)}; it is refreshed nightly.")
-    _say(f"The corpus is in {shlex.quote(str(project.documents))}")
+        say(f"Saved {grown.register(home, name, project, growth)}; it is refreshed nightly.")
+    say(f"The corpus is in {shlex.quote(str(project.documents))}")
 
 
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -101,24 +98,22 @@ def _given(arguments: dict[str, Any]) -> dict[str, Any]:
     from termloom.bootcat.settings import Growth
     from termloom.corpus import absolute
 
-    given = {name: value for name, value in arguments.items() if name in Growth.model_fields}
-    given |= {
+    named = {name: value for name, value in arguments.items() if name in Growth.model_fields}
+    named |= {
         "seeds": [*(arguments["seed"] or []), *_lines(arguments["seeds"])],
         "urls": _lines(arguments["urls"]),
         "allow_networks": arguments["allow_network"],
     }
     if arguments["urls"]:
-        given["provider"] = given["provider"] or "urls"
+        named["provider"] = named["provider"] or "urls"
     for name, value in arguments["settings"].items():
-        given[name] = value if name == "language" else absolute(value, Path.cwd())
-    return {name: value for name, value in given.items() if value not in (None, [])}
+        named[name] = value if name == "language" else absolute(value, Path.cwd())
+    return given(**named)
 
 
 def _lines(file: Path | None) -> list[str]:
     from termloom.word_lists import read_entries
 
-    if file and not file.is_file():
-        raise UsageError(f"there is no file {file}; check the path")
     return read_entries(file).to_list() if file else []
 
 
@@ -132,12 +127,8 @@ def _grow(project: "Project", growth: "Growth") -> bool:
     project.approve(project.rounds()[-1]["number"])
     with progress_bar():
         for number in grow(project, growth):
-            _say(report.summary(project, number))
+            say(report.summary(project, number))
     upcoming = report.next_round(growth, project.rounds())
     if upcoming:
-        _say(f"Paused. Edit {project.seeds_file(upcoming['number'])}, then run this command again.")
+        say(f"Paused. Edit {project.seeds_file(upcoming['number'])}, then run this command again.")
     return not upcoming
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)

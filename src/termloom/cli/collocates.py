@@ -2,21 +2,18 @@
 
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from termloom.cli.collocations import DirectionFlag
+from termloom.cli.options import NameArgument, given
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.platform import corpus_uri
 from termloom.cli.running import SCREEN_ROWS
 from termloom.errors import TermloomError
 
 
-def register(app: Typer) -> None:
-    app.command(rich_help_panel="Platform")(collocates)
-
-
 def collocates(
-    name: Annotated[str, Argument(metavar="NAME", help="The corpus's name.")],
+    name: NameArgument,
     word: Annotated[str, Argument(metavar="WORD", help="The word to look up.")],
     direction: DirectionFlag = "both",
     metric: Annotated[
@@ -35,9 +32,7 @@ def collocates(
     from termloom.tables import COLLOCATIONS
 
     destination = Output.choose(format, output)
-    asked = CollocationOptions.parse(
-        {"word": word, "direction": direction} | ({"metric": metric} if metric else {})
-    )
+    asked = CollocationOptions.parse(given(word=word, direction=direction, metric=metric))
     uri = corpus_uri(name)
     from termloom.store.lists import read_collocates
 

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Annotated, Any
 
-from typer import Option, Typer
+from typer import Option
 
-from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, with_options
+from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, given, with_options
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
 from termloom.errors import TermloomError
@@ -30,10 +30,7 @@ PatternFlag = Annotated[
 ]
 
 
-def register(app: Typer) -> None:
-    app.command()(with_options(collocations, FLAGS))
-
-
+@with_options(FLAGS)
 def collocations(
     paths: PathsArgument,
     settings: dict[str, Any],
@@ -60,9 +57,9 @@ def collocations(
     running = Running()
     destination = Output.choose(format, output, paths)
     options = CollocationOptions.parse(
-        {**settings, "metric": metric, "top": top or default_top(destination), "engine": engine}
-        | {"word": word, "direction": direction, "ngrams": ngrams}
-        | {"script": script, "pattern": pattern or ()}
+        settings
+        | given(metric=metric, top=top or default_top(destination), engine=engine)
+        | given(word=word, direction=direction, ngrams=ngrams, script=script, pattern=pattern)
     )
     if ngrams:
         result, rows = running.compute(from_ngrams, paths, options)

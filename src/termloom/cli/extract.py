@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option, Typer
+from typer import Option
 
 from termloom.cli.options import EngineFlag, PathsArgument, with_options
 from termloom.cli.output import (
@@ -30,10 +30,7 @@ REPORT_ROWS = 1_000
 REPORT_EXAMPLES = 3
 
 
-def register(app: Typer) -> None:
-    app.command()(with_options(extract))
-
-
+@with_options()
 def extract(
     paths: PathsArgument,
     settings: dict[str, Any],

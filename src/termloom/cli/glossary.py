@@ -1,12 +1,11 @@
 """`termloom search` and `termloom export`."""
 
-import sys
-from shutil import copyfileobj
-from tempfile import TemporaryFile
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
+from termloom.cli.extract import TABLE_COLUMNS
+from termloom.cli.options import NameArgument
 from termloom.cli.output import (
     GLOSSARY_FORMATS,
     FormatFlag,
@@ -14,22 +13,17 @@ from termloom.cli.output import (
     Output,
     OutputFlag,
 )
-from termloom.cli.platform import Name, corpus_uri
-from termloom.cli.running import SCREEN_ROWS, count
+from termloom.cli.platform import corpus_uri
+from termloom.cli.running import SCREEN_ROWS, count, say
 from termloom.errors import TermloomError
 from termloom.metrics import find_metric
 
 MetricFlag = Annotated[str | None, Option(metavar="NAME", help="The corpus's first unless given.")]
-TABLE_COLUMNS = ("rank", "term", "score", "frequency", "documents", "acronyms", "status")
-
-
-def register(app: Typer) -> None:
-    for command in (search, export):
-        app.command(rich_help_panel="Platform")(command)
+SEARCH_COLUMNS = (*TABLE_COLUMNS, "status")
 
 
 def search(
-    name: Name,
+    name: NameArgument,
     text: Annotated[str, Argument(metavar="TEXT", help="Beginnings of the term's words.")],
     metric: MetricFlag = None,
     top: Annotated[
@@ -49,13 +43,13 @@ def search(
     if not found.rows:
         raise TermloomError(f"no term of {name} matches {text!r}; try the beginning of one word")
     statuses = pl.Series([found.statuses[row["key"]] for row in found.rows])
-    destination.write(pl.DataFrame(found.rows, TERMS).with_columns(status=statuses), TABLE_COLUMNS)
+    destination.write(pl.DataFrame(found.rows, TERMS).with_columns(status=statuses), SEARCH_COLUMNS)
     total = f"{'at least ' if found.more else ''}{count(found.total, 'term')}"
-    print(f"{len(found.rows):,} of {total}, by {found.metric}", file=sys.stderr)
+    say(f"{len(found.rows):,} of {total}, by {found.metric}")
 
 
 def export(
-    name: Name,
+    name: NameArgument,
     accepted: Annotated[bool, Option("--accepted", help="Only the accepted entries.")] = False,
     metric: MetricFlag = None,
     top: Annotated[
@@ -73,19 +67,15 @@ def export(
     uri = corpus_uri(name)
     from termloom.store import exports
 
-    # A failure half-way must not cost the user an earlier export of that name.
-    with TemporaryFile() as draft:
+    with destination.opened() as file:
         written = exports.export(
             uri,
             name,
             destination.format,
-            draft,
+            file,
             accepted=accepted,
             metric=metric and find_metric(metric).name,
             top=top,
             subject=subject,
         )
-        draft.seek(0)
-        with destination.opened() as file:
-            copyfileobj(draft, file)
-    print(f"{count(written, 'term')} exported", file=sys.stderr)
+    say(f"{count(written, 'term')} exported")

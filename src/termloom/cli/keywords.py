@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Annotated, Any
 
-from typer import Option, Typer
+from typer import Option
 
-from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, with_options
+from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, given, with_options
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.running import Running, count, reading_facts
 from termloom.errors import TermloomError
@@ -23,10 +23,7 @@ FLAGS = READING_FLAGS | {
 }
 
 
-def register(app: Typer) -> None:
-    app.command()(with_options(keywords, FLAGS))
-
-
+@with_options(FLAGS)
 def keywords(
     paths: PathsArgument,
     settings: dict[str, Any],
@@ -61,9 +58,8 @@ def keywords(
 
     running = Running()
     destination = Output.choose(format, output, paths)
-    own = {"metric": metric, "top": top, "per_document": per_document}
-    given = {name: value for name, value in own.items() if value is not None}
-    options = KeywordOptions.parse({**settings, **given, "scope": scope, "engine": engine})
+    own = given(metric=metric, scope=scope, top=top, per_document=per_document, engine=engine)
+    options = KeywordOptions.parse(settings | own)
     result, rows = running.compute(find_keywords, partial(read_documents, paths), options)
     if rows.is_empty():
         raise TermloomError(

@@ -3,44 +3,61 @@
 import atexit
 import gc
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
-from termloom.cli import (
-    bootcat,
-    collocates,
-    collocations,
-    evaluate,
-    extract,
-    glossary,
-    keywords,
-    operations,
-    platform,
-    train,
-)
+from termloom.cli.bootcat import bootcat
+from termloom.cli.collocates import collocates
+from termloom.cli.collocations import collocations
+from termloom.cli.evaluate import evaluate
+from termloom.cli.extract import extract
+from termloom.cli.glossary import export, search
+from termloom.cli.keywords import keywords
+from termloom.cli.operations import backup, doctor, restore, rollback
+from termloom.cli.options import Command
+from termloom.cli.platform import add, down, refresh, status, up
+from termloom.cli.running import say
+from termloom.cli.train import train_tagger
 from termloom.errors import TermloomError, UsageError
 
+PANELS: dict[str, list[Command]] = {
+    "Commands": [extract, keywords, collocations, bootcat, evaluate, train_tagger],
+    "Platform": [up, down, status, add, refresh, search, export, collocates],
+    "Operations": [doctor, rollback, backup, restore],
+}
+
+
+class _PlainHelp:
+    def get_params(self, ctx: Any) -> list[Any]:
+        """Typer's help would show Python types, such as <bool> after a flag that takes no value."""
+        params: list[Any] = super().get_params(ctx)  # type: ignore[misc]
+        for param in params:
+            if isinstance(param, TyperArgument) or param.is_flag:
+                vars(param)["display_type_rich"] = lambda ctx: None
+        return params
+
+
+class _Command(_PlainHelp, TyperCommand):
+    pass
+
+
+class _Group(_PlainHelp, TyperGroup):
+    pass
+
+
 app = typer.Typer(
+    cls=_Group,
     help="Find the terminology of a domain in its documents, and keep it current.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (
-    extract,
-    keywords,
-    collocations,
-    bootcat,
-    evaluate,
-    train,
-    platform,
-    glossary,
-    collocates,
-    operations,
-):
-    module.register(app)
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(cls=_Command, rich_help_panel=panel)(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -67,5 +84,5 @@ def main() -> None:
     try:
         app()
     except (TermloomError, OSError) as error:
-        print(f"termloom: {error}", file=sys.stderr)
+        say(f"termloom: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

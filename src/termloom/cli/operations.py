@@ -3,14 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Exit, Option
 
-from termloom.cli.platform import Name, corpus_uri, find_endpoints
-
-
-def register(app: Typer) -> None:
-    for command in (doctor, rollback, backup, restore):
-        app.command(rich_help_panel="Operations")(command)
+from termloom.cli.options import NameArgument
+from termloom.cli.platform import corpus_uri, find_endpoints
 
 
 def doctor() -> None:
@@ -25,7 +21,7 @@ def doctor() -> None:
     raise Exit(int(failed))
 
 
-def rollback(name: Name) -> None:
+def rollback(name: NameArgument) -> None:
     """Publish a corpus's previous run again, in place of its latest."""
     uri = corpus_uri(name)
     from termloom.store.rollback import roll_back

@@ -8,14 +8,16 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+Command = Callable[..., None]
+NameArgument = Annotated[str, Argument(metavar="NAME", help="The corpus's name.")]
 PathsArgument = Annotated[
-    list[str], Argument(metavar="PATH...", help="Files, folders, globs or URLs; - for a pipe.")
+    list[str], Argument(metavar="PATH", help="Files, folders, globs or URLs; - for a pipe.")
 ]
 EngineFlag = Annotated[str, Option(metavar="local|spark", help="Where to compute.")]
 
 _FLAGS: dict[str, dict[str, tuple[Any, str, str]]] = {
     "Reading": {
-        "language": (str, "CODE", "The documents' language. English unless given."),
+        "language": (str, "CODE", "The documents' language, such as fr. English unless given."),
         "text_column": (list[str], "NAME", "A table's column of text. May be repeated."),
         "split": (str, "pages|REGEX", "Cut each text into documents, as at (Page 5)."),
         "encoding": (str, "NAME", "The files' encoding, where it is not detected."),
@@ -26,7 +28,7 @@ _FLAGS: dict[str, dict[str, tuple[Any, str, str]]] = {
         "tagger": (str, "FILE|spacy:MODEL", "Another tagger than the shipped one."),
         "filters": (str, "default|paper|FILE", "The runs of tags that make a candidate."),
         "stopwords": (Path, "FILE", "More words that end a phrase, one a line."),
-        "exclude": (Path, "FILE", "Terms to leave out, one a line."),
+        "exclude": (Path, "FILE", "Terms to leave out: a list, a table or TBX."),
         "min_frequency": (int, "N", "Hide rarer terms. 1 under 500,000 words, else 2."),
         "min_words": (int, "N", "Hide shorter terms."),
         "max_words": (int, "N", "The longest candidate. 5 unless given."),
@@ -52,9 +54,7 @@ def _parameter(name: str, kind: Any, metavar: str, text: str, panel: str) -> Par
     )
 
 
-def with_options(
-    command: Callable[..., None], only: Mapping[str, str | None] | None = None
-) -> Callable[..., None]:
+def with_options(only: Mapping[str, str | None] | None = None) -> Callable[[Command], Command]:
     """Give a command the shared flags. Its `settings` parameter receives those that were used.
 
     `only` names the flags to offer, each with its help where the usual one would mislead.
@@ -66,13 +66,20 @@ def with_options(
         if only is None or name in only
     ]
 
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        given = {flag.name: arguments.pop(flag.name) for flag in shared}
-        settings = {name: value for name, value in given.items() if value not in (None, [])}
-        command(**arguments, settings=settings)
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**arguments: Any) -> None:
+            settings = given(**{flag.name: arguments.pop(flag.name) for flag in shared})
+            command(**arguments, settings=settings)
 
-    own = [item for name, item in signature(command).parameters.items() if name != "settings"]
-    run.__signature__ = signature(command).replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
-    run.__annotations__ = {item.name: item.annotation for item in [*own, *shared]}
-    return run
+        own = [item for name, item in signature(command).parameters.items() if name != "settings"]
+        run.__signature__ = signature(command).replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
+        run.__annotations__ = {item.name: item.annotation for item in [*own, *shared]}
+        return run
+
+    return decorate
+
+
+def given(**flags: Any) -> dict[str, Any]:
+    """Only the flags that were used, so that the settings' own defaults apply to the rest."""
+    return {name: value for name, value in flags.items() if value not in (None, [])}

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Annotated, Self
 
 from typer import Option
@@ -57,6 +59,8 @@ class Output:
             raise UsageError(f"unknown format {format!r}; choose from {', '.join(formats)}")
         if format == "xlsx" and path is None:
             raise UsageError("xlsx needs a file; add --output FILE.xlsx")
+        if ending == "xlsx" and format != "xlsx":
+            raise UsageError(f"Excel cannot open {format} named {path}; leave out --format")
         if path:
             check_writable(path, inputs)
         return cls(format, path)
@@ -66,7 +70,6 @@ class Output:
 
         if self.format == "table":
             rows = rows.select(table_columns or rows.columns)
-        formats.check_fit(rows, self.format)
         with self.opened() as file:
             formats.write_rows(rows, self.format, file)
 
@@ -75,9 +78,13 @@ class Output:
         if self.path is None:
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
-        else:
+            return
+        # A failure half-way must not cost the user an earlier file of that name.
+        with TemporaryFile() as draft:
+            yield draft
+            draft.seek(0)
             with self.path.open("wb") as file:
-                yield file
+                copyfileobj(draft, file)
 
 
 def check_writable(path: Path, inputs: Sequence[str]) -> None:

@@ -5,24 +5,19 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Exit, Option
 
 from termloom import progress
 from termloom.cli.collocations import PatternFlag, ScriptFlag
-from termloom.cli.options import with_options
+from termloom.cli.options import NameArgument, given, with_options
+from termloom.cli.running import say
 from termloom.errors import TermloomError, UsageError
 
 if TYPE_CHECKING:
     from termloom.services.endpoints import Endpoints
     from termloom.services.platform import Platform
 
-EXTRA_MODULES = ("airflow", "great_expectations", "psutil", "pymongo", "pyspark", "rattler")
-Name = Annotated[str, Argument(metavar="NAME", help="The corpus's name.")]
-
-
-def register(app: Typer) -> None:
-    for command in (up, down, status, with_options(add), refresh):
-        app.command(rich_help_panel="Platform")(command)
+EXTRA_MODULES = ("airflow", "great_expectations", "pymongo", "pyspark", "rattler")
 
 
 def up(
@@ -67,11 +62,12 @@ def status(
     platform.require(*platform.services)
 
 
+@with_options()
 def add(
-    name: Name,
+    name: NameArgument,
     settings: dict[str, Any],
     sources: Annotated[
-        list[str] | None, Argument(metavar="SOURCE...", help="Files, folders, globs or URLs.")
+        list[str] | None, Argument(metavar="SOURCE", help="Files, folders, globs or URLs.")
     ] = None,
     pubmed: Annotated[
         str | None, Option(metavar="QUERY", help="Also read the abstracts that PubMed finds.")
@@ -100,15 +96,9 @@ def add(
     from termloom.corpus import define_corpus
     from termloom.services.corpora import check_corpus, save_corpus
 
-    own = {"sources": sources, "pubmed": pubmed, "metrics": metric, "schedule": schedule}
-    own |= {
-        "keywords": keywords,
-        "collocations": collocations,
-        "script": script,
-        "pattern": pattern,
-    }
-    given = {key: value for key, value in own.items() if value not in (None, [])}
-    corpus = define_corpus({"name": name, **given, **settings}, Path.cwd())
+    own = given(name=name, sources=sources, pubmed=pubmed, metrics=metric, schedule=schedule)
+    lists = given(keywords=keywords, collocations=collocations, script=script, pattern=pattern)
+    corpus = define_corpus(own | lists | settings, Path.cwd())
     check_corpus(corpus)
     file = save_corpus(platform.home, corpus, replace=replace)
     platform.airflow.reread_corpora()
@@ -116,7 +106,7 @@ def add(
 
 
 def refresh(
-    name: Name,
+    name: NameArgument,
     full: Annotated[
         bool, Option("--full", help="Reuse nothing, and accept a corpus that has shrunk.")
     ] = False,
@@ -137,7 +127,7 @@ def refresh(
     try:
         follow(run, platform)
     except KeyboardInterrupt:
-        print(f"The refresh goes on at {run.page}", file=sys.stderr)
+        say(f"The refresh goes on at {run.page}")
         raise Exit(130) from None
     print_terms(platform, name, top)
 
@@ -181,4 +171,4 @@ def _platform() -> "Platform":
 
 
 def _print_step(step: str, done: int, total: int) -> None:
-    print(f"{step}...", file=sys.stderr)
+    say(f"{step}...")

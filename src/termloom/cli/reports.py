@@ -1,6 +1,5 @@
 """What the platform's commands print: its state, a refresh's progress and the top terms."""
 
-import sys
 from time import monotonic
 
 import polars as pl
@@ -9,6 +8,7 @@ from rich.text import Text
 
 from termloom.cli.extract import TABLE_COLUMNS
 from termloom.cli.output import Output
+from termloom.cli.running import say
 from termloom.corpus import corpus_files, load_corpus
 from termloom.errors import TermloomError
 from termloom.services.platform import Platform, is_running
@@ -92,6 +92,6 @@ def _outcome(run: Refresh) -> list[str]:
 
 def print_terms(platform: Platform, name: str, top: int) -> None:
     terms = read_terms(platform.mongodb.uri, name, limit=top)
-    print(f"Top terms by {terms.metric}:", file=sys.stderr)
+    say(f"Top terms by {terms.metric}:")
     Output("table", None).write(pl.DataFrame(terms.rows, TERMS), TABLE_COLUMNS)
-    print(f"All terms are under Terms at {platform.airflow.address}", file=sys.stderr)
+    say(f"All terms are under Terms at {platform.airflow.address}")

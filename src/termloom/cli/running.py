@@ -33,11 +33,11 @@ class Running:
             result = job(source, options, engine)
             rows = engine.collect(result.rows)
         for warning in result.warnings():
-            print(warning, file=sys.stderr)
+            say(warning)
         return result, rows
 
     def summarise(self, *facts: str) -> None:
-        print("; ".join([*facts, f"{monotonic() - self.began:.1f} s"]), file=sys.stderr)
+        say("; ".join([*facts, f"{monotonic() - self.began:.1f} s"]))
 
 
 def default_top(destination: Output) -> str:
@@ -55,3 +55,8 @@ def reading_facts(reading: "Reading", options: "Options") -> list[str]:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def say(line: str) -> None:
+    """Tell the user, and keep standard output for results."""
+    print(line, file=sys.stderr)

@@ -34,6 +34,7 @@ def as_report(articles: Iterable[Article], heading: Heading, summary: str) -> It
     yield (
         f'<!doctype html>\n<html lang="{heading.language}"><meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="generator" content="Termloom">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title><style>{_STYLE}</style>\n"
         f"<h1>{title}</h1><p><small>{escape(summary)}</small></p>\n"

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from termloom.settings import Options
 
+OWN_OUTPUT = "Termloom wrote it, so it is no document; keep results outside the corpus's folder"
+
 
 class UnreadableError(Exception):
     """Why a file is set aside: the cause, then the remedy."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from termloom.sources.decoding import decode
-from termloom.sources.records import Content, Record
+from termloom.sources.records import OWN_OUTPUT, Content, Record, UnreadableError
 from termloom.text.languages import word_set
 
 _INLINE = word_set(
@@ -32,6 +32,8 @@ _SOURCE_SPACE = re.compile(r"(?<!-)[\t\r\n ]{2,}|(?<!-)[\t\r\n]")
 
 def read(content: Content) -> Iterator[Record]:
     page = LexborHTMLParser(decode(content, html=True))
+    if page.css_first("meta[name=generator][content=Termloom]"):
+        raise UnreadableError(OWN_OUTPUT)
     furniture = _furniture(page)
     # A page that is all furniture by these rules was marked up by others.
     text = visible_text(page, furniture)
