@@ -11,7 +11,7 @@ from termloom.errors import TermloomError
 
 
 def evaluate(
-    gold: Annotated[Path, Option(metavar="FILE", help="The right terms, one a line.")],
+    gold: Annotated[Path, Option(metavar="FILE", help="The right terms: a list, a table or TBX.")],
     run: Annotated[
         str,
         Argument(metavar="RUN", help="JSON Lines, CSV or TSV of extract, or a list; - for a pipe."),

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from shutil import copyfileobj
@@ -75,16 +75,13 @@ class Output:
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
-        if self.path is None:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
-            return
-        # A failure half-way must not cost the user an earlier file of that name.
+        """A file that can be rewound. A failure half-way costs no earlier file of that name."""
         with TemporaryFile() as draft:
             yield draft
             draft.seek(0)
-            with self.path.open("wb") as file:
+            with self.path.open("wb") if self.path else nullcontext(sys.stdout.buffer) as file:
                 copyfileobj(draft, file)
+                file.flush()
 
 
 def check_writable(path: Path, inputs: Sequence[str]) -> None:

@@ -13,11 +13,14 @@ from termloom.corpus import corpus_files, load_corpus
 from termloom.errors import TermloomError
 from termloom.services.platform import Platform, is_running
 from termloom.services.refreshes import Refresh, Task
+from termloom.sources import SetAside
 from termloom.store import runs
 from termloom.store.mongo import open_corpus
+from termloom.store.reports import read_set_aside
 from termloom.store.terms import read_terms
 from termloom.tables import TERMS
 
+NAMED_FILES = 10
 ENDINGS = {"success": "", "failed": "failed", "up_for_retry": "failed, and will be tried again"}
 
 
@@ -84,14 +87,19 @@ def _outcome(run: Refresh) -> list[str]:
         f"{facts['words']:,} words; minimum frequency {facts['min_frequency']}."
     ]
     warnings = sum(run.counts(task)["warnings"] for task in ("check_documents", "check_scores"))
-    for label, count in (("Set aside", ingest["set_aside"]), ("Quality warnings", warnings)):
-        if count:
-            lines.append(f"{label}: {count:,}; see the quality report under Terms.")
+    if warnings:
+        lines.append(f"Quality warnings: {warnings:,}; see the quality report under Terms.")
     return lines
 
 
 def print_terms(platform: Platform, name: str, top: int) -> None:
     terms = read_terms(platform.mongodb.uri, name, limit=top)
+    with open_corpus(platform.mongodb.uri, name) as database:
+        total, files = read_set_aside(database, terms.run_id, 0, NAMED_FILES)
+    for file in files:
+        say(str(SetAside(file["source"], file["reason"])))
+    if total > len(files):
+        say(f"Set aside: {total:,} in all; see the quality report under Terms.")
     say(f"Top terms by {terms.metric}:")
     Output("table", None).write(pl.DataFrame(terms.rows, TERMS), TABLE_COLUMNS)
     say(f"All terms are under Terms at {platform.airflow.address}")
