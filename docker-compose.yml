@@ -1,4 +1,4 @@
-# Termloom on HDFS, Spark, MongoDB, and Airflow on Postgres. See docs/docker.md.
+# Termloom on HDFS, Spark, MongoDB, and Airflow on Postgres. See docs/operations.md.
 name: termloom
 
 x-health: &health
