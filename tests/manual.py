@@ -15,10 +15,10 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```\n", re.M | re.S)
 NEEDS = {
     "an installation or a container": r"\bpip |-m venv|^make |docker|\.env\b|^python |\.venv/",
     "a host of the user's": r"://|termloom bootcat",
-    "a cluster": r"spark-submit|TERMLOOM_MONGO_URI|--engine spark",
+    "a cluster": r"spark-submit|TERMLOOM_MONGO_URI|--engine spark|termloom doctor",
     "a spaCy model": r"spacy:|--teacher",
     "a corpus of the user's": r"termloom collocates",
-    "the platform": r"termloom (up|status|refresh|export|search|doctor|backup|restore|add heat)",
+    "the platform": r"termloom (up|status|refresh|export|search|backup|restore|add heat)",
 }
 
 

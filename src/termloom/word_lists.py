@@ -28,17 +28,17 @@ def read_text(path: Path) -> str:
     return decode(str(path), _contents(path))
 
 
-def read_lines(path: Path) -> pl.Series:
+def read_entries(path: Path) -> pl.Series:
     """Empty lines and lines that start with # are skipped."""
     lines = pl.Series(read_text(path).splitlines(), dtype=pl.String).str.normalize("NFC")
     lines = lines.str.strip_chars(' \t,;"\ufeff')
     return lines.filter((lines != "") & ~lines.str.starts_with("#"))
 
 
-def read_entries(path: Path, language: str = "") -> pl.Series:
+def read_word_list(path: Path, language: str = "") -> pl.Series:
     """One entry a line; or the terms of a table or termbase, with their variants and acronyms."""
     if path.suffix.lower() not in GLOSSARY_ENDINGS:
-        return read_lines(path)
+        return read_entries(path)
     from termloom.glossary.importing import read_forms
 
     return pl.Series(read_forms(str(path), _contents(path), language), dtype=pl.String)
@@ -60,4 +60,4 @@ def term_keys(terms: pl.Series, language: Language) -> pl.Series:
 
 
 def read_keys(path: Path | None, language: Language) -> frozenset[str]:
-    return frozenset(term_keys(read_entries(path, language.code), language) if path else ())
+    return frozenset(term_keys(read_word_list(path, language.code), language) if path else ())

@@ -112,9 +112,9 @@ def _given(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _lines(file: Path | None) -> list[str]:
-    from termloom.word_lists import read_entries
+    from termloom.word_lists import read_word_list
 
-    return read_entries(file).to_list() if file else []
+    return read_word_list(file).to_list() if file else []
 
 
 def _grow(project: "Project", growth: "Growth") -> bool:

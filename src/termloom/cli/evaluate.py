@@ -23,10 +23,10 @@ def evaluate(
     import polars as pl
 
     from termloom import evaluation
-    from termloom.word_lists import decode, read_entries, read_text
+    from termloom.word_lists import decode, read_text, read_word_list
 
     destination = Output.choose(format, output, [run, str(gold)])
-    terms = read_entries(gold)
+    terms = read_word_list(gold)
     if terms.is_empty():
         raise TermloomError(f"{gold} holds no term; list one a line")
     ranked = decode("the run", sys.stdin.buffer.read()) if run == "-" else read_text(Path(run))

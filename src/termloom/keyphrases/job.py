@@ -12,7 +12,7 @@ from termloom.keyphrases.options import KeywordOptions
 from termloom.text.languages import Language, find_language
 from termloom.text.phrases import WORD, folded
 from termloom.text.tokens import Flags, Tokens, tokenise
-from termloom.word_lists import read_entries
+from termloom.word_lists import read_word_list
 
 # Every candidate of every document. `frequency` counts in that document.
 SCORED = pl.Schema(
@@ -42,7 +42,7 @@ class Job:
         """The user's list, or else the language's."""
         if self.options.stopwords is None:
             return self.language.stop_words
-        own = frozenset(folded(read_entries(self.options.stopwords)))
+        own = frozenset(folded(read_word_list(self.options.stopwords)))
         return own | self.language.stop_words if self.extends_stop_words else own
 
 

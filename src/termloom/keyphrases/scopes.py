@@ -10,7 +10,7 @@ from termloom.keyphrases import KEYWORD_METRICS
 from termloom.keyphrases.job import SCORED, Job
 from termloom.ranking import score_order
 from termloom.text.languages import Language
-from termloom.word_lists import read_entries, read_keys, term_keys
+from termloom.word_lists import read_keys, read_word_list, term_keys
 
 PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
 # The category of documents that come from no column that the user named.
@@ -83,7 +83,7 @@ def _shown(rows: nw.LazyFrame, job: Job) -> nw.LazyFrame:
     keys = read_keys(options.exclude, language)
     if options.stopwords:
         # A stop list's words are in no keyword; its phrases are hidden here.
-        entries = read_entries(options.stopwords)
+        entries = read_word_list(options.stopwords)
         keys |= frozenset(term_keys(entries.filter(entries.str.contains(r"\s")), language))
     if not keys:
         return rows

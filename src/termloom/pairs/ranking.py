@@ -16,7 +16,7 @@ from termloom.pairs.options import Direction, PairOptions, script_regex, tag_pai
 from termloom.ranking import score_order
 from termloom.tables import COLLOCATIONS
 from termloom.text.phrases import folded
-from termloom.word_lists import read_entries
+from termloom.word_lists import read_word_list
 
 # In less text, too few pairs are repeated to tell boilerplate by.
 BOILERPLATE_WORDS = 10_000
@@ -42,7 +42,7 @@ def shown(counts: Counts, options: PairOptions, minimum: int, engine: Engine) ->
         wanted = {tags for pattern in options.pattern for tags in tag_pairs(pattern)}
         pairs = pairs.filter(nw.col("pattern").is_in(sorted(wanted)))
     if options.stopwords:
-        stop_words = folded(read_entries(options.stopwords)).to_list()
+        stop_words = folded(read_word_list(options.stopwords)).to_list()
         pairs = pairs.filter(~nw.col("left").is_in(stop_words), ~nw.col("right").is_in(stop_words))
     if options.script:
         # Java names scripts otherwise than Polars does.

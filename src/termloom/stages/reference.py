@@ -13,7 +13,7 @@ from termloom.metrics import Metric
 from termloom.settings import Options
 from termloom.sources import read_documents
 from termloom.stages.tagging import tagged_evidence
-from termloom.word_lists import read_lines, term_keys
+from termloom.word_lists import read_entries, term_keys
 
 _LIST_ENDINGS = ("", ".txt", ".tsv", ".csv", ".freq")
 _TERM = r"(?P<term>[^\t]{1,80}?)"
@@ -51,7 +51,7 @@ def _listed(listed: pl.DataFrame, evidence: Evidence) -> Reference:
 def _frequency_list(path: Path) -> pl.DataFrame | None:
     if not path.is_file() or path.suffix.lower() not in _LIST_ENDINGS:
         return None
-    lines = read_lines(path)
+    lines = read_entries(path)
     for shape in (f"^{_TERM}{_GAP}{_COUNT}$", f"^{_COUNT}{_GAP}{_TERM}$"):
         rows = lines.str.extract_groups(shape).struct.unnest()
         listed = rows.drop_nulls()
