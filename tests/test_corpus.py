@@ -31,6 +31,10 @@ def test_a_file_may_be_saved_by_any_editor(tmp_path, encoding):
     assert load(tmp_path, "sources: /é\r\n", encoding=encoding).sources == ("/é",)
 
 
+def test_a_list_that_was_emptied_is_no_fault(tmp_path):
+    assert load(tmp_path, "sources: a\nkeywords:\ntext_column:\n") == load(tmp_path, "sources: a")
+
+
 def test_a_repeated_metric_counts_once(tmp_path):
     corpus = load(tmp_path, "sources: a\nmetrics: [C-value, frequency, c_value]")
     assert corpus.metrics == ("c_value", "frequency")

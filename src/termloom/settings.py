@@ -78,6 +78,7 @@ def _language(language: str) -> str:
 
 READING = ("language", "text_column", "split", "encoding", "strict", "dedupe")
 
+LanguageCode = Annotated[str, AfterValidator(_language)]
 Top = Annotated[int | Literal["all", "auto"], BeforeValidator(_top)]
 Strings = Annotated[tuple[str, ...], BeforeValidator(listed)]
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
@@ -106,7 +107,7 @@ class Model(BaseModel):
 class Options(Model):
     """How documents become candidates, and how those are scored."""
 
-    language: Annotated[str, AfterValidator(_language)] | None = None
+    language: LanguageCode | None = None
     text_column: Strings = ()
     split: Annotated[str, AfterValidator(_regex)] | None = None
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None

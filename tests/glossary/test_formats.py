@@ -190,6 +190,9 @@ def test_a_glossary_that_cannot_be_read_is_refused_whole(name, data, cause):
 @pytest.mark.parametrize(
     ("language", "spellings", "headword"),
     [
+        ("en", ["Smulders"], "Smulders"),
+        ("en", ["TOWER SUBSYSTEMS", "tower subsystems"], "tower subsystem"),
+        ("fr", ["Turbine à vapeur", "turbines à vapeur", "turbine à vapeur"], "turbine à vapeur"),
         ("en", ["fuel cells", "Fuel Cell"], "fuel cell"),
         ("en", ["angles of attack"], "angle of attack"),
         ("en", ["sales strategies"], "sales strategy"),

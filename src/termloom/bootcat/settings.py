@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, model_validator
 
-from termloom.settings import Model, Options, Strings
+from termloom.settings import LanguageCode, Model, Options, Strings
 
 DEFAULT_ROUNDS, MOST_ROUNDS = 3, 50
 # Six of them fit the 400 characters of a query to Brave.
@@ -62,7 +62,7 @@ class Growth(Model):
     max_megabytes: Annotated[float, Field(gt=0, le=100)] = 5.0
     allow_networks: tuple[IPvAnyNetwork, ...] = ()
 
-    language: Annotated[str, AfterValidator(str.lower)] = "en"
+    language: LanguageCode = "en"
     tagger: str | None = None
     stopwords: str | None = None
     exclude: str | None = None

@@ -9,6 +9,7 @@ import polars as pl
 from xxhash import xxh3_64_hexdigest
 
 from termloom.glossary import MAX_FORMS, Entry, Form, concept, distinct
+from termloom.text.languages import find_language
 from termloom.text.lexicon import folded, shipped_lexicon
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -43,20 +44,28 @@ def _draft(row: Mapping[str, Any], headword: str) -> Entry:
 
 
 def _headword(spellings: Sequence[str], singulars: dict[str, str], language: str) -> str:
-    commonest = spellings[0]
+    commonest = _as_in_running_text(spellings, language)
     if language not in _HEAD_LAST:
         # The words must agree, so only a spelling that the text has is safe.
         alike = [text for text in spellings if text[:1].isupper() == commonest[:1].isupper()]
         return min(alike, key=lambda text: sum(word in singulars for word in _WORD.findall(text)))
-    if " " in commonest and commonest[1:].islower() and any(map(str.islower, spellings)):
-        commonest = commonest.lower()  # it mostly opens a heading or a sentence
     phrase, link, rest = commonest.partition(_HEAD_LAST[language])
     head = re.search(rf"{_WORD.pattern}$", phrase)
     if head is None or head[0] not in singulars:
         return commonest
     singular = phrase[: head.start()] + singulars[head[0]] + link + rest
-    is_name = head.start() > 0 and head[0].istitle()  # "United Nations"
+    is_common = head.start() == 0 and any(map(str.islower, spellings))
+    is_name = head[0].istitle() and not is_common  # "United Nations", "Siemens"
     return commonest if is_name and singular not in spellings else singular
+
+
+def _as_in_running_text(spellings: Sequence[str], language: str) -> str:
+    """The commonest spelling, less the capitals that a phrase owes to headings and sentences."""
+    commonest = spellings[0]
+    if " " not in commonest or find_language(language).capital_nouns:
+        return commonest
+    from_heading = commonest[1:].islower() or commonest.isupper()
+    return commonest.lower() if from_heading and any(map(str.islower, spellings)) else commonest
 
 
 def _cased_like(word: str, stem: str) -> str:
