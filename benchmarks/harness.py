@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 
 from termloom.services.home import Home
-from termloom.services.processes import wait_until
+from termloom.services.processes import free_port, wait_until
 
 HERE = Path(__file__).parent
 TERMLOOM = [str(Path(sys.executable).with_name("termloom"))]
@@ -74,6 +74,7 @@ def peak_memory(pid):
 def started(kind, scratch):
     """An embedded service, such as MongoDB or Spark, with its state in a scratch folder."""
     service = kind(Home(scratch / "home"))
+    service.home.remember(f"{kind.title.lower()}_port", free_port())
     try:
         service.start()
         wait_until(service.ready, service.daemons)

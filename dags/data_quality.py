@@ -4,12 +4,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from airflow.sdk import DAG, get_current_context, task
-from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
+from airflow.sdk.exceptions import AirflowSkipException
 
 from termloom.corpus import NAME, corpus_files
-from termloom.errors import TermloomError, UnavailableError
 from termloom.plugins import connections
-from termloom.plugins.operators import counts
+from termloom.plugins.tasks import counts, id_at, no_hopeless_retry
 from termloom.services.home import Home
 
 
@@ -19,18 +18,14 @@ def audit_corpus(name: str) -> dict[str, Any]:
     from termloom.spark_jobs.job import load_run
     from termloom.store.runs import published_run
 
-    audit_id = f"{get_current_context()['dag_run'].run_after.astimezone(UTC):%Y%m%d-%H%M%S-%f}"
-    try:
+    audit_id = id_at(get_current_context()["dag_run"].run_after)
+    with no_hopeless_retry():
         uri = connections.mongo_uri()
         run_id = published_run(uri, name)
         if run_id is None:
             raise AirflowSkipException(f"{name} has no published run yet")
         run = load_run(connections.lake_root(), name, run_id, uri)
         return counts(on_spark(run, "audit", audit_id))
-    except UnavailableError:
-        raise
-    except TermloomError as error:
-        raise AirflowFailException(str(error)) from None
 
 
 files = {

@@ -1,6 +1,7 @@
 """One Airflow DAG for each corpus file: from its sources to its published terms."""
 
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from airflow.settings import TIMEZONE
 from termloom.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, Corpus, corpus_files, load_corpus
 from termloom.errors import TermloomError
 from termloom.plugins import operators
+from termloom.plugins.operators import StageOperator
 from termloom.services.home import Home
 
 TASK_DEFAULTS = {
@@ -51,21 +53,21 @@ def corpus_dag(name: str, file: Path, **settings: Any) -> DAG:
     )
 
 
-def ranking_tasks(corpus: Corpus) -> list[operators.StageOperator]:
-    tasks: list[operators.StageOperator] = [
-        operators.ScoreOperator(task_id=f"score_{metric}", corpus=corpus, metric=metric)
-        for metric in corpus.metrics
-    ]
+def ranking_tasks(corpus: Corpus) -> list[StageOperator]:
+    task = partial(StageOperator, corpus=corpus)
+    tasks = [task(task_id=f"score_{m}", stage="score", values=(m,)) for m in corpus.metrics]
     tasks += [
-        operators.KeywordsOperator(task_id=f"keywords_{metric}", corpus=corpus, metric=metric)
-        for metric in corpus.keywords
+        task(task_id=f"keywords_{m}", stage="store_keywords", values=(m,)) for m in corpus.keywords
     ]
     if corpus.collocations:
-        tasks.append(operators.CollocationsOperator(task_id="collocations", corpus=corpus))
-    return [*tasks, operators.ExamplesOperator(task_id="examples", corpus=corpus)]
+        tasks.append(task(task_id="collocations", stage="store_collocations"))
+    return [*tasks, task(task_id="examples", stage="store_examples")]
 
 
 def refresh_dag(corpus: Corpus, file: Path) -> DAG:
+    def task(stage: str, kind: type[StageOperator] = StageOperator) -> StageOperator:
+        return kind(task_id=stage, corpus=corpus, stage=stage)
+
     with corpus_dag(
         corpus.name,
         file,
@@ -75,12 +77,12 @@ def refresh_dag(corpus: Corpus, file: Path) -> DAG:
         tags={"termloom"},
     ) as dag:
         (
-            operators.IngestOperator(task_id=operators.INGEST, corpus=corpus)
-            >> operators.CheckDocumentsOperator(task_id="check_documents", corpus=corpus)
-            >> operators.PreprocessOperator(task_id="preprocess", corpus=corpus)
+            task(operators.INGEST, operators.IngestOperator)
+            >> task("check_documents")
+            >> task("preprocess")
             >> ranking_tasks(corpus)
-            >> operators.CheckScoresOperator(task_id="check_scores", corpus=corpus)
-            >> operators.PublishOperator(task_id="publish", corpus=corpus)
+            >> task("check_scores")
+            >> task("publish", operators.PublishOperator)
         )
     return dag
 

@@ -1,7 +1,7 @@
 """The Airflow DAG that times preprocessing and each metric on a corpus of growing size."""
 
 import logging
-from datetime import UTC, timedelta
+from datetime import timedelta
 
 from airflow.sdk import DAG, Param, get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException
@@ -10,6 +10,7 @@ from termloom.corpus import NAME
 from termloom.errors import TermloomError
 from termloom.metrics import METRICS
 from termloom.plugins import connections
+from termloom.plugins.tasks import id_at
 
 FORM = {
     "corpus": Param(
@@ -50,7 +51,7 @@ def time_stages() -> None:
     context = get_current_context()
     values = {name: context["params"][name] for name in FORM}
     corpus = values.pop("corpus")
-    experiment_id = f"{context['dag_run'].run_after.astimezone(UTC):%Y%m%d-%H%M%S-%f}"
+    experiment_id = id_at(context["dag_run"].run_after)
     try:
         plan, uri = Plan.parse(values), connections.mongo_uri()
         run_id = published_run(uri, corpus)

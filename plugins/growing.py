@@ -10,9 +10,10 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import Connection, get_current_context, task
-from airflow.sdk.exceptions import AirflowFailException, AirflowNotFoundException
+from airflow.sdk.exceptions import AirflowNotFoundException
 
-from termloom.errors import TermloomError, UnavailableError, UsageError
+from termloom.errors import UsageError
+from termloom.plugins.tasks import no_hopeless_retry
 from termloom.services.home import Home
 
 if TYPE_CHECKING:
@@ -26,15 +27,10 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def _project() -> Iterator[Project]:
-    """The run's project. A fault that no retry can mend fails the task at once."""
     from termloom.services.grown import named_project
 
-    try:
+    with no_hopeless_retry():
         yield named_project(Home.default(), get_current_context()["params"]["name"])
-    except UnavailableError:
-        raise
-    except TermloomError as error:
-        raise AirflowFailException(str(error)) from None
 
 
 @task

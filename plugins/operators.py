@@ -3,33 +3,31 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from datetime import UTC
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import BaseOperator, Context, SkipMixin
-from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, AirflowTaskTimeout
+from airflow.sdk.exceptions import AirflowFailException, AirflowTaskTimeout
 
 from termloom.corpus import Corpus
-from termloom.errors import TermloomError, UnavailableError
+from termloom.errors import TermloomError
 from termloom.plugins import connections
 from termloom.plugins.links import TermsLink
+from termloom.plugins.tasks import Note, counts, id_at, is_hopeless, no_hopeless_retry
 
 if TYPE_CHECKING:
     from termloom.stages.run import Run
 
-Note = dict[str, Any]
 INGEST = "ingest"
 
 
 class StageOperator(BaseOperator):
-    """Finds the run, does the work, and fails at once if a retry cannot help."""
+    """Runs one stage on Spark, and records a failure that no retry follows."""
 
-    def __init__(self, *, corpus: Corpus, **kwargs: Any) -> None:
+    def __init__(
+        self, *, corpus: Corpus, stage: str, values: tuple[str, ...] = (), **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        self.corpus = corpus
-
-    def work(self, run: Run, context: Context) -> Note:
-        raise NotImplementedError
+        self.corpus, self.stage, self.values = corpus, stage, values
 
     def find_run(self, context: Context) -> Run:
         from termloom.spark_jobs.job import load_run
@@ -37,28 +35,30 @@ class StageOperator(BaseOperator):
         run_id = context["ti"].xcom_pull(INGEST, key="run_id")
         return load_run(connections.lake_root(), self.corpus.name, run_id, connections.mongo_uri())
 
-    def execute(self, context: Context) -> Note:
-        run = None
-        try:
-            run = self.find_run(context)
-            return counts(self.work(run, context))
-        except (AirflowSkipException, AirflowFailException):
-            raise
-        except (Exception, AirflowTaskTimeout) as error:
-            ours = isinstance(error, TermloomError)
-            hopeless = ours and not isinstance(error, UnavailableError)
-            if run and (hopeless or context["ti"].try_number > (context["ti"].max_tries or 0)):
-                _record_failure(run, str(error) if ours else f"{self.task_id} failed; see its log")
-            if hopeless:
-                raise AirflowFailException(str(error)) from None
-            raise
-
-    def on_spark(self, run: Run, stage: str, *values: str) -> Note:
+    def work(self, run: Run) -> Note:
         from termloom.plugins.routes import on_spark
         from termloom.spark_jobs.job import refuse_published
 
         refuse_published(run)
-        return on_spark(run, stage, *values)
+        return on_spark(run, self.stage, *self.values)
+
+    def execute(self, context: Context) -> Note:
+        with no_hopeless_retry():
+            run = self.find_run(context)
+            try:
+                return counts(self.work(run))
+            except (Exception, AirflowTaskTimeout) as error:
+                if is_hopeless(error) or context["ti"].try_number > (context["ti"].max_tries or 0):
+                    self._record_failure(run, error)
+                raise
+
+    def _record_failure(self, run: Run, error: BaseException) -> None:
+        from termloom.stages.publish import end_unpublished
+
+        ours = isinstance(error, TermloomError)
+        reason = str(error) if ours else f"{self.task_id} failed; see its log"
+        with suppress(Exception):  # whatever stops this must not hide the first failure
+            end_unpublished(run, "failed", reason)
 
 
 class IngestOperator(StageOperator, SkipMixin):
@@ -68,11 +68,11 @@ class IngestOperator(StageOperator, SkipMixin):
         dag_run, params = context["dag_run"], context["params"]
         chosen = {"min_frequency": params["min_frequency"]} if params["min_frequency"] else {}
         # A retry keeps this id. Clearing the DAG run starts it anew, and so gives a new one.
-        started = (dag_run.start_date or dag_run.run_after).astimezone(UTC)
+        run_id = id_at(dag_run.start_date or dag_run.run_after)
         run = begin_run(
             connections.lake_root(),
             self.corpus.model_copy(update=chosen),
-            f"{started:%Y%m%d-%H%M%S-%f}",
+            run_id,
             connections.mongo_uri(),
             full=params["full"],
             dag_run_id=dag_run.run_id,
@@ -80,10 +80,10 @@ class IngestOperator(StageOperator, SkipMixin):
         context["ti"].xcom_push("run_id", run.id)
         return run
 
-    def work(self, run: Run, context: Context) -> Note:
+    def work(self, run: Run) -> Note:
         from termloom.stages.publish import end_unpublished
 
-        note = self.on_spark(run, "ingest")
+        note = super().work(run)
         for entry in note["set_aside"]:
             self.log.warning("Set aside %s: %s", entry["source"], entry["reason"])
         if not note["changed"]:
@@ -99,49 +99,10 @@ class IngestOperator(StageOperator, SkipMixin):
         return note
 
 
-class CheckDocumentsOperator(StageOperator):
-    def work(self, run: Run, context: Context) -> Note:
-        return self.on_spark(run, "check_documents")
-
-
-class PreprocessOperator(StageOperator):
-    def work(self, run: Run, context: Context) -> Note:
-        return self.on_spark(run, "preprocess")
-
-
-class ScoreOperator(StageOperator):
-    def __init__(self, *, metric: str, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.metric = metric
-
-    def work(self, run: Run, context: Context) -> Note:
-        return self.on_spark(run, "score", self.metric)
-
-
-class KeywordsOperator(ScoreOperator):
-    def work(self, run: Run, context: Context) -> Note:
-        return self.on_spark(run, "store_keywords", self.metric)
-
-
-class CollocationsOperator(StageOperator):
-    def work(self, run: Run, context: Context) -> Note:
-        return self.on_spark(run, "store_collocations")
-
-
-class ExamplesOperator(StageOperator):
-    def work(self, run: Run, context: Context) -> Note:
-        return self.on_spark(run, "store_examples")
-
-
-class CheckScoresOperator(StageOperator):
-    def work(self, run: Run, context: Context) -> Note:
-        return self.on_spark(run, "check_scores")
-
-
 class PublishOperator(StageOperator):
     operator_extra_links = (TermsLink(),)
 
-    def work(self, run: Run, context: Context) -> Note:
+    def work(self, run: Run) -> Note:
         from termloom.spark_jobs.stage import timed
         from termloom.stages.publish import publish
 
@@ -157,16 +118,3 @@ class FaultOperator(BaseOperator):
 
     def execute(self, context: Context) -> None:
         raise AirflowFailException(self.fault)
-
-
-def counts(note: Note) -> Note:
-    """What XCom may carry: a note's numbers, and the lengths of its lists."""
-    sized = {key: len(value) if isinstance(value, list) else value for key, value in note.items()}
-    return {key: value for key, value in sized.items() if isinstance(value, int | float)}
-
-
-def _record_failure(run: Run, reason: str) -> None:
-    from termloom.stages.publish import end_unpublished
-
-    with suppress(Exception):  # whatever stops this must not hide the first failure
-        end_unpublished(run, "failed", reason)

@@ -3,13 +3,12 @@
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from termloom.services.home import Home
-from termloom.services.processes import free_port, wait_until
+from benchmarks.harness import started
+from termloom.services.processes import free_port
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,19 +22,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         waits = item.path.parent.name in ("system", "cluster")
         item.add_marker(pytest.mark.xdist_group("platform" if waits else "library"))
-
-
-@contextmanager
-def started(kind, folder):
-    service = kind(Home(folder))
-    service.home.remember(f"{kind.title.lower()}_port", free_port())
-    (daemon,) = service.daemons
-    try:
-        service.start()
-        wait_until(service.ready, service.daemons)
-        yield service
-    finally:
-        daemon.stop()
 
 
 @pytest.fixture(scope="session")

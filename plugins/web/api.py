@@ -1,19 +1,25 @@
 """The JSON API: the data of the pages, for programs."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from termloom.plugins.web.access import Corpora, CorpusName, MongoUri
+from termloom.plugins.web.parameters import (
+    Frequency,
+    Length,
+    Limit,
+    Offset,
+    SearchText,
+    StatusFilter,
+)
 from termloom.plugins.web.quality import existing_report
-from termloom.plugins.web.render import PAGE_ROWS, Frequency, Length, SearchText, StatusFilter
+from termloom.plugins.web.render import PAGE_ROWS
 from termloom.store import reports, runs
 from termloom.store.mongo import Document, open_corpus
 from termloom.store.terms import read_terms
 
-Limit = Annotated[int, Query(ge=1, le=1000)]
-Offset = Annotated[int, Query(ge=0, le=10**12)]
 router = APIRouter(prefix="/api")
 
 
@@ -25,7 +31,7 @@ def list_corpora(corpora: Corpora, uri: MongoUri) -> dict[str, Any]:
 @router.get("/corpora/{corpus}")
 def get_corpus(name: CorpusName, uri: MongoUri) -> dict[str, Any]:
     with open_corpus(uri, name) as database:
-        published = runs.find_run(database, runs.pointer(database)["run_id"])
+        published = runs.published_record(database)
         return {
             "name": name,
             "published": _run(published),

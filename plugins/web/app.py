@@ -14,6 +14,7 @@ from termloom.plugins.web import (
     bootcat,
     corpora,
     dag_run,
+    glossary_api,
     lists,
     quality,
     review_api,
@@ -40,6 +41,7 @@ for module in (
     terms,
     corpora,
     workbench,
+    glossary_api,
     review_api,
     dag_run,
     quality,
@@ -90,7 +92,7 @@ def no_corpus(request: Request, error: NoCorpus) -> Response:
 
 @app.exception_handler(workbench.UnpublishedError)
 def unpublished(request: Request, error: workbench.UnpublishedError) -> Response:
-    return render(request, "unpublished.html", **error.args[0])
+    return error.args[0]
 
 
 def _problem(request: Request, status: int, detail: str) -> Response:

@@ -12,7 +12,10 @@ from termloom.bootcat.project import Project
 from termloom.bootcat.settings import tidy_seeds
 from termloom.plugins.growing import DAG_ID
 from termloom.plugins.web.access import dag_run_conf, from_our_page
-from termloom.plugins.web.render import PAGE_ROWS, PageNumber, Paging, link, render
+from termloom.plugins.web.parameters import (
+    PageNumber,
+)
+from termloom.plugins.web.render import PAGE_ROWS, Paging, link, render
 from termloom.services.grown import projects
 from termloom.services.home import Home
 

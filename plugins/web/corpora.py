@@ -3,11 +3,11 @@
 from typing import Any
 
 from airflow.api_fastapi.core_api.security import GetUserDep
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 
 from termloom.plugins.web import access
 from termloom.plugins.web.access import Corpora, MongoUri
-from termloom.plugins.web.render import render
+from termloom.plugins.web.corpus_page import Show
 from termloom.store import reports, runs
 from termloom.store.mongo import open_corpus
 
@@ -15,20 +15,16 @@ router = APIRouter()
 
 
 @router.get("/corpora")
-def corpora_page(
-    request: Request, corpora: Corpora, uri: MongoUri, user: GetUserDep, corpus: str | None = None
-) -> Response:
-    corpus = access.chosen_corpus(corpora, corpus)
+def corpora_page(show: Show, corpora: Corpora, uri: MongoUri, user: GetUserDep) -> Response:
     rows = [_row(uri, name) | access.dag_state(name, user) for name in corpora]
-    shared: dict[str, Any] = {"corpora": corpora, "corpus": corpus, "section": "corpora"}
-    return render(request, "corpora.html", **shared, rows=rows)
+    return show("corpora.html", section="corpora", rows=rows)
 
 
 def _row(uri: str, name: str) -> dict[str, Any]:
     with open_corpus(uri, name) as database:
         return {
             "name": name,
-            "published": runs.find_run(database, runs.pointer(database)["run_id"]),
+            "published": runs.published_record(database),
             "latest": runs.latest_run(database),
             "report": next(iter(reports.history(database, 1)), None),
         }

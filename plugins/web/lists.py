@@ -4,14 +4,20 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Response
 
 from termloom.keyphrases import KEYWORD_METRICS
 from termloom.pairs import PAIR_METRICS
 from termloom.pairs.options import Direction
-from termloom.plugins.web.access import Corpora, CorpusName, MongoUri
-from termloom.plugins.web.api import Limit, Offset
-from termloom.plugins.web.render import PAGE_ROWS, PageNumber, Paging, SearchText, render
+from termloom.plugins.web.access import CorpusName, MongoUri
+from termloom.plugins.web.corpus_page import Show
+from termloom.plugins.web.parameters import (
+    Limit,
+    Offset,
+    PageNumber,
+    SearchText,
+)
+from termloom.plugins.web.render import PAGE_ROWS, Paging
 from termloom.store import runs
 from termloom.store.lists import read_collocates, read_keywords
 from termloom.store.mongo import open_corpus
@@ -21,15 +27,14 @@ router = APIRouter()
 
 
 def _renderer(
-    request: Request, corpora: Corpora, corpus: CorpusName, uri: MongoUri
+    show: Show, corpus: CorpusName, uri: MongoUri
 ) -> Callable[[str, Callable[[], dict[str, Any]]], Response]:
     def page(section: str, read: Callable[[], dict[str, Any]]) -> Response:
         with open_corpus(uri, corpus) as database:
-            run = runs.find_run(database, runs.pointer(database)["run_id"]) or {}
-        shared: dict[str, Any] = {"corpora": corpora, "corpus": corpus, "section": section}
+            run = runs.published_record(database) or {}
         if not run.get(section):
-            return render(request, "no_list.html", **shared)
-        return render(request, f"{section}.html", **shared, metrics=run[section], **read())
+            return show("no_list.html", section=section)
+        return show(f"{section}.html", section=section, metrics=run[section], **read())
 
     return page
 

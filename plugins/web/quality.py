@@ -1,11 +1,11 @@
 """The data-quality report page."""
 
-from typing import Any
+from fastapi import APIRouter, HTTPException, Response
 
-from fastapi import APIRouter, HTTPException, Request, Response
-
-from termloom.plugins.web.access import Corpora, CorpusName, MongoUri
-from termloom.plugins.web.render import PAGE_ROWS, PageNumber, Paging, render
+from termloom.plugins.web.access import CorpusName, MongoUri
+from termloom.plugins.web.corpus_page import Show
+from termloom.plugins.web.parameters import PageNumber
+from termloom.plugins.web.render import PAGE_ROWS, Paging
 from termloom.store import reports, runs
 from termloom.store.mongo import Database, Document, open_corpus
 
@@ -15,25 +15,22 @@ router = APIRouter()
 
 @router.get("/quality")
 def quality_page(
-    request: Request,
-    corpora: Corpora,
+    show: Show,
     corpus: CorpusName,
     uri: MongoUri,
     report: str | None = None,
     page: PageNumber = 1,
 ) -> Response:
-    shared: dict[str, Any] = {"corpora": corpora, "corpus": corpus, "section": "quality"}
     with open_corpus(uri, corpus) as database:
         history = reports.history(database, HISTORY)
         if not history:
-            return render(request, "unpublished.html", **shared, latest=runs.latest_run(database))
+            return show("unpublished.html", section="quality", latest=runs.latest_run(database))
         shown = existing_report(database, report) if report else history[0]
         run_id = shown["run_id"]
         total, set_aside = reports.read_set_aside(database, run_id, Paging(page).offset, PAGE_ROWS)
-        return render(
-            request,
+        return show(
             "quality.html",
-            **shared,
+            section="quality",
             report=shown,
             history=history,
             run=runs.find_run(database, run_id),

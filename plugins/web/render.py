@@ -4,27 +4,18 @@ from dataclasses import dataclass
 from functools import partial
 from math import ceil
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import quote, urlencode
 
-from fastapi import Query, Request
+from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader
-from pydantic import BeforeValidator, Field
 
 from termloom.checks import wording
 from termloom.corpus import DAG_PREFIX
-from termloom.glossary import Status
 from termloom.metrics import METRICS
 
 PAGE_ROWS = 50
-PageNumber = Annotated[int, Query(ge=1, le=10**9)]
-SearchText = Annotated[str, Query(max_length=200)]
-# A form sends "" for "any".
-_or_none = BeforeValidator(lambda value: value or None)
-Length = Annotated[Annotated[str, Field(pattern=r"^[1-9][0-9]?\+?$")] | None, _or_none]
-Frequency = Annotated[int, Query(ge=1, le=10**12)]
-StatusFilter = Annotated[Status | None, _or_none]
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),

@@ -1,47 +1,32 @@
-"""The JSON API of review: the queue, a term, the entries, exports, and every change."""
+"""The JSON API of every change that a reviewer can make."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from tempfile import TemporaryFile
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from uuid import uuid4
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
-from fastapi.responses import StreamingResponse
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from termloom import glossary
 from termloom.glossary import Entry, Form, PartOfSpeech, Status, Usage, Verdict, importing
 from termloom.plugins.web.access import CorpusName, Editor, MongoUri
-from termloom.plugins.web.api import Limit, Offset
+from termloom.plugins.web.parameters import (
+    Key,
+)
 from termloom.plugins.web.render import PAGE_ROWS
-from termloom.store import exports, review_log
-from termloom.store.entries import read_entries
+from termloom.store import review_log
 from termloom.store.mongo import open_corpus
-from termloom.store.queue import read_queue
 from termloom.store.reviews import Reviewer
-from termloom.store.term import read_term
 from termloom.store.terms import readable_run
 
 Json = dict[str, Any]
-Key = Annotated[str, Field(min_length=1, max_length=2_000)]
 Spelling = Annotated[
     str,
     BeforeValidator(lambda text: glossary.tidy(text) if isinstance(text, str) else text),
     Field(min_length=1, max_length=glossary.TERM_CHARACTERS),
 ]
 Text = Annotated[str, Field(max_length=glossary.TEXT_CHARACTERS), AfterValidator(str.strip)]
-Format = Literal["csv", "tsv", "xlsx", "jsonl", "tbx", "martif", "skos"]
-FILES = {
-    "csv": ("csv", "text/csv"),
-    "tsv": ("tsv", "text/tab-separated-values"),
-    "xlsx": ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    "jsonl": ("jsonl", "application/x-ndjson"),
-    "tbx": ("tbx", "application/x-tbx"),
-    "martif": ("tbx", "application/x-tbx"),
-    "skos": ("ttl", "text/turtle"),
-}
-router = APIRouter(prefix="/api/corpora/{corpus}")
+router = APIRouter(prefix="/api/corpora/{corpus}/review")
 
 
 class Body(BaseModel):
@@ -93,84 +78,36 @@ def _reviewer(name: Editor, corpus: CorpusName, uri: MongoUri) -> Iterator[Revie
 Reviewing = Annotated[Reviewer, Depends(_reviewer, scope="function")]
 
 
-@router.get("/term")
-def get_term(name: CorpusName, uri: MongoUri, key: Key, run: str | None = None) -> Json:
-    return read_term(uri, name, key, run)
-
-
-@router.get("/queue")
-def get_queue(
-    name: CorpusName, uri: MongoUri, offset: Offset = 0, limit: Limit = PAGE_ROWS
-) -> Json:
-    return asdict(read_queue(uri, name, offset, limit))
-
-
-@router.get("/entries")
-def list_entries(
-    name: CorpusName,
-    uri: MongoUri,
-    status: Status | None = None,
-    offset: Offset = 0,
-    limit: Limit = PAGE_ROWS,
-) -> Json:
-    return read_entries(uri, name, status, offset, limit)
-
-
-@router.get("/export")
-def export(
-    name: CorpusName,
-    uri: MongoUri,
-    format: Format = "csv",
-    accepted: bool = False,
-    metric: str | None = None,
-    top: Annotated[int | None, Query(ge=1, le=10**9)] = None,
-    subject: Annotated[str | None, Query(max_length=200)] = None,
-) -> Response:
-    # Written in full first, so that a failure is an error and never half a glossary.
-    file = TemporaryFile()  # noqa: SIM115
-    asked = {"accepted": accepted, "metric": metric, "top": top, "subject": subject or None}
-    exports.export(uri, name, format, file, **asked)  # type: ignore[arg-type]
-
-    def chunks() -> Iterator[bytes]:
-        with file:
-            file.seek(0)
-            yield from iter(lambda: file.read(2**20), b"")
-
-    ending, kind = FILES[format]
-    saved = {"Content-Disposition": f'attachment; filename="{name}.{ending}"'}
-    return StreamingResponse(chunks(), headers=saved, media_type=kind)
-
-
-@router.post("/review/decide")
+@router.post("/decide")
 def decide(reviewer: Reviewing, asked: Deciding) -> Json:
     change = reviewer.decide(asked.keys, asked.status, asked.seen)
     return {"summary": change.summary, "statuses": reviewer.statuses(asked.keys)}
 
 
-@router.post("/review/edit")
+@router.post("/edit")
 def edit(reviewer: Reviewing, asked: Editing) -> Json:
     values = asked.values.model_dump(exclude_none=True)
     change = reviewer.edit(asked.key, asked.entry, values, asked.was, asked.usages)
     return {"summary": change.summary}
 
 
-@router.post("/review/merge")
+@router.post("/merge")
 def merge(reviewer: Reviewing, asked: Merging) -> Json:
     return {"summary": reviewer.merge(asked.keys).summary}
 
 
-@router.post("/review/split")
+@router.post("/split")
 def split(reviewer: Reviewing, asked: Splitting) -> Json:
     return {"summary": reviewer.split(asked.key, asked.entry, asked.spellings).summary}
 
 
-@router.post("/review/add")
+@router.post("/add")
 def add(reviewer: Reviewing, asked: Adding) -> Json:
     entry = Entry(uuid4().hex, [Form(asked.term, "preferred")], definition=asked.definition)
     return {"summary": reviewer.add([(entry, "accepted")], f"Added “{asked.term}”").summary}
 
 
-@router.post("/review/undo")
+@router.post("/undo")
 def undo(reviewer: Reviewing) -> Json:
     return {"summary": review_log.undo(reviewer.database, reviewer.name).summary}
 
@@ -186,7 +123,7 @@ async def _upload(request: Request) -> bytes:
     return bytes(data)
 
 
-@router.post("/review/import")
+@router.post("/import")
 def import_glossary(
     reviewer: Reviewing,
     data: Annotated[bytes, Depends(_upload)],

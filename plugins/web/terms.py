@@ -2,19 +2,18 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 
-from termloom.plugins.web.access import Corpora, CorpusName, MayEdit, MongoUri
-from termloom.plugins.web.render import (
-    PAGE_ROWS,
+from termloom.plugins.web.access import CorpusName, MayEdit, MongoUri
+from termloom.plugins.web.corpus_page import Show
+from termloom.plugins.web.parameters import (
     Frequency,
     Length,
     PageNumber,
-    Paging,
     SearchText,
     StatusFilter,
-    render,
 )
+from termloom.plugins.web.render import PAGE_ROWS, Paging
 from termloom.store import reports, runs
 from termloom.store.mongo import open_corpus
 from termloom.store.terms import read_terms
@@ -24,8 +23,7 @@ router = APIRouter()
 
 @router.get("/")
 def terms_page(
-    request: Request,
-    corpora: Corpora,
+    show: Show,
     corpus: CorpusName,
     uri: MongoUri,
     editable: MayEdit,
@@ -39,18 +37,16 @@ def terms_page(
 ) -> Response:
     with open_corpus(uri, corpus) as database:
         published, latest = runs.pointer(database)["run_id"], runs.latest_run(database)
-        shared: dict[str, Any] = {"corpora": corpora, "corpus": corpus, "latest": latest}
         if published is None:
-            return render(request, "unpublished.html", **shared)
+            return show("unpublished.html", latest=latest)
         offset = Paging(page).offset
         filters: dict[str, Any] = {"words": words, "min_frequency": min_frequency, "status": status}
         terms = read_terms(
             uri, corpus, metric, run_id=run, search=q, offset=offset, limit=PAGE_ROWS, **filters
         )
-        return render(
-            request,
+        return show(
             "terms.html",
-            **shared,
+            latest=latest,
             pinned=run,
             replaced=terms.run_id < published,
             run=runs.find_run(database, terms.run_id),

@@ -4,13 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Response
 
 from termloom.glossary import Status
-from termloom.plugins.web.access import Corpora, CorpusName, MayEdit, MongoUri
-from termloom.plugins.web.api import Limit, Offset
-from termloom.plugins.web.render import PAGE_ROWS, PageNumber, Paging, render
-from termloom.plugins.web.review_api import Key
+from termloom.plugins.web.access import CorpusName, MayEdit, MongoUri
+from termloom.plugins.web.corpus_page import Show
+from termloom.plugins.web.parameters import (
+    Key,
+    Limit,
+    Offset,
+    PageNumber,
+)
+from termloom.plugins.web.render import PAGE_ROWS, Paging
 from termloom.store import details, runs
 from termloom.store.changes import DEPTH, Kind, read_changes
 from termloom.store.entries import read_entries
@@ -23,17 +28,16 @@ router = APIRouter()
 
 
 class UnpublishedError(Exception):
-    """The corpus has no terms yet. `args[0]` is what the page that says so needs."""
+    """The corpus has no terms yet. `args[0]` is the page that says so."""
 
 
 def _page(
-    request: Request, corpora: Corpora, corpus: CorpusName, uri: MongoUri, editable: MayEdit
+    show: Show, corpus: CorpusName, uri: MongoUri, editable: MayEdit
 ) -> Callable[..., Response]:
-    shared: dict[str, Any] = {"corpora": corpora, "corpus": corpus, "editable": editable}
     with open_corpus(uri, corpus) as database:
         if runs.pointer(database)["run_id"] is None:
-            raise UnpublishedError(shared | {"latest": runs.latest_run(database)})
-    return partial(render, request, **shared)
+            raise UnpublishedError(show("unpublished.html", latest=runs.latest_run(database)))
+    return partial(show, editable=editable)
 
 
 Page = Annotated[Callable[..., Response], Depends(_page)]

@@ -1,26 +1,14 @@
 """Waiting for the middle of a write, and killing our own processes there."""
 
-import os
-import signal
-import time
 from contextlib import contextmanager, suppress
 
-import psutil
 from fsspec import url_to_fs
 
 from infra import mongo_cluster
 from infra.cluster import REPLICA_SETS
+from tests.waiting import PATIENCE_SECONDS, kill, until
 
-PATIENCE_SECONDS = 600
 HOLD_MS = 3000
-
-
-def until(condition, pause=0.05):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "the moment never came"
-        time.sleep(pause)
-    return found
 
 
 def lake_write(run, table):
@@ -32,7 +20,7 @@ def lake_write(run, table):
             drafts = [path for path in files.ls(folder, detail=False) if f"/{table}." in path]
             return any("/_temporary/" in path for draft in drafts for path in files.find(draft))
 
-    until(opened)
+    until(opened, pause=0.05)
 
 
 def shard(cluster, name):
@@ -66,19 +54,6 @@ def held_insert(cluster, database, run_id, name, shard_name="shard1"):
     return held(shard(cluster, shard_name), "insert", f"termloom_{database}.run.{run_id}.{name}")
 
 
-def kill(*pids):
-    assert pids
-    for pid in pids:
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
-    until(lambda: not any(map(_alive, pids)))
-
-
 def kill_node(daemon):
     """The server and its children, as when their machine is lost."""
-    kill(*(process.pid for process in daemon.processes()))
-
-
-def _alive(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    kill(daemon.processes())

@@ -10,6 +10,7 @@ from infra.cluster import NODES, SHARDS
 from termloom.services.refreshes import Refresh
 from tests.cluster import moments
 from tests.cluster.trial import METRIC
+from tests.waiting import kill, until
 
 
 def refresh(airflow, night):
@@ -89,7 +90,8 @@ def test_task_killed_under_airflow(cluster, airflow, trial):
     run = refresh(airflow, trial)
     with moments.held_insert(cluster, trial.name, run_id_of(run), METRIC) as reached:
         reached()
-        moments.kill(run.api.call("GET", f"{run.path}/taskInstances/score_{METRIC}")["pid"])
+        task = run.api.call("GET", f"{run.path}/taskInstances/score_{METRIC}")
+        kill([psutil.Process(task["pid"])])
     assert ended(run)[f"score_{METRIC}"] == 2
     trial.assert_right()
 
@@ -122,4 +124,4 @@ def test_spark_submit_gives_the_local_rows(cluster, airflow, trial):
 
 def run_id_of(run):
     path = f"{run.path}/taskInstances/ingest/xcomEntries/run_id"
-    return moments.until(lambda: run.api.call("GET", path), pause=1)["value"]
+    return until(lambda: run.api.call("GET", path), pause=1)["value"]

@@ -8,6 +8,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from infra.cluster import REPLICA_SETS
@@ -15,6 +16,7 @@ from termloom.errors import UnavailableError
 from termloom.store.details import DETAILS
 from tests.cluster import moments
 from tests.cluster.trial import METRIC, STAGES, Trial
+from tests.waiting import kill
 
 slow = pytest.mark.faults
 COLLECTIONS = {"preprocess": "candidates", "score": METRIC, "store_examples": DETAILS}
@@ -89,7 +91,9 @@ def test_datanode_killed(cluster, trial):
     pid = int((cluster.home.path / "hdfs/datanode1.pid").read_text())
     try:
         reached = lambda: moments.lake_write(run, "occurrences")  # noqa: E731
-        disturbed(trial, run, rest, reached, lambda: moments.kill(pid), on_spark=len(rest))
+        disturbed(
+            trial, run, rest, reached, lambda: kill([psutil.Process(pid)]), on_spark=len(rest)
+        )
         trial.assert_right()
     finally:
         cluster.start_hdfs()

@@ -48,3 +48,4 @@ def test_a_newer_format_is_refused(mongo_uri, tmp_path):
         database.state.update_one(mongo.POINTER, {"$inc": {"format_version": 1}})
     with pytest.raises(TermloomError, match="newer Termloom"):
         published_run(mongo_uri, stored.name)
+    database.client.drop_database(database)  # or it would stop another test's backup

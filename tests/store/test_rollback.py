@@ -3,6 +3,7 @@ import pytest
 from termloom.errors import TermloomError
 from termloom.stages.publish import end_unpublished, publish
 from termloom.store import runs
+from termloom.store.changes import read_changes
 from termloom.store.rollback import roll_back
 from termloom.store.terms import read_terms
 from tests.stored_runs import Stored, ranked
@@ -36,6 +37,22 @@ def test_a_withdrawn_run_never_comes_back(stored):
     assert runs.published_run(stored.uri, stored.name) == "r1"
     assert stored.published("r3").base == "r1"
     assert back(stored) == ("r3", "r1")
+
+
+def test_a_withdrawn_run_pushes_no_good_one_out(stored):
+    for run_id in ("r1", "r2"):
+        stored.published(run_id, keep_runs=2)
+    back(stored)
+    stored.published("r3", keep_runs=2)
+    assert back(stored) == ("r3", "r1")
+
+
+def test_changes_are_not_counted_from_a_withdrawn_run(stored):
+    for run_id in ("r1", "r2"):
+        stored.published(run_id)
+    back(stored)
+    stored.published("r3")
+    assert read_changes(stored.uri, stored.name)["since"] == "r1"
 
 
 def test_a_run_whose_task_died_after_moving_the_pointer_counts_as_published(stored, monkeypatch):

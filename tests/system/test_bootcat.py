@@ -1,7 +1,5 @@
 """One paused run of termloom_bootcat on the real platform, reviewed on its page."""
 
-import time
-
 import httpx
 from playwright.sync_api import expect
 
@@ -10,18 +8,12 @@ from termloom.corpus import load_corpus
 from termloom.services.refreshes import Api, Refresh
 from tests.bootcat import corpora
 from tests.bootcat.web import build_web, page, serve
+from tests.waiting import until
 
 DAG = "dags/termloom_bootcat"
 PAGE = "/termloom/bootcat?name=grown"
 MARKUP = "<img src=x> rotor"
 PATIENCE = 300
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.5)
 
 
 def client(platform, user):
@@ -54,11 +46,11 @@ def test_a_paused_run_waits_for_struck_seeds_and_ends_as_a_corpus(platform, brow
         site.routes["/wind/1"] = page(MARKUP)
         form = {"name": "grown", "seeds": [*corpora.WIND_SEEDS, MARKUP], "search_url": site.url}
         form |= {"pause": True, "rounds": 2, "pages": 3, **corpora.LOOPBACK}
-        wait_for(lambda: api.call("GET", DAG))
+        until(lambda: api.call("GET", DAG))
         body = {"logical_date": None, "dag_run_id": "grown", "conf": form}
         api.call("POST", f"{DAG}/dagRuns", body)
         run = Refresh(api, f"{DAG}/dagRuns/grown")
-        wait_for(
+        until(
             lambda: run.state == "failed" or "up_for_reschedule" in [t.state for t in run.tasks()]
         )
         assert run.state == "running", [run.cause(t) for t in run.tasks() if t.state == "failed"]
@@ -73,7 +65,7 @@ def test_a_paused_run_waits_for_struck_seeds_and_ends_as_a_corpus(platform, brow
         frame.get_by_label("Strike rotor", exact=True).check()
         frame.get_by_label("More seeds").fill("stator winding")
         frame.get_by_role("button", name="Save and continue").click()
-        wait_for(lambda: run.state != "running")
+        until(lambda: run.state != "running")
         assert run.state == "success"
 
         tab.goto(f"{PAGE}&round=2")

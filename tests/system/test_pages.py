@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
@@ -15,6 +14,7 @@ from playwright.sync_api import expect
 from termloom.corpus import load_corpus
 from termloom.services.refreshes import Api
 from tests.system.conftest import write_documents
+from tests.waiting import until
 
 NAME = "pages"
 DAG = f"termloom_refresh_{NAME}"
@@ -44,7 +44,7 @@ def refresh_now(platform, page):
         tasks = api.call("GET", f"dags/{DAG}/tasks").get("tasks", [])
         return {task["task_id"] for task in tasks if task["task_id"].startswith("score_")}
 
-    wait_for(lambda: scoring_tasks() == metrics)
+    until(lambda: scoring_tasks() == metrics)
     page.goto("/")
     page.get_by_role("link", name="Terms").click()
     frame = page.frame_locator("iframe")
@@ -192,9 +192,9 @@ def test_the_report_names_the_file_set_aside_and_leads_to_the_run(page):
 
 def test_the_quality_dag_adds_an_audit_to_the_history(platform, page):
     api, dag = Api(platform.services.airflow), "dags/termloom_data_quality"
-    wait_for(lambda: api.call("GET", f"{dag}/tasks/audit_{NAME}"))
+    until(lambda: api.call("GET", f"{dag}/tasks/audit_{NAME}"))
     run_id = api.call("POST", f"{dag}/dagRuns", {"logical_date": None})["dag_run_id"]
-    wait_for(lambda: api.call("GET", f"{dag}/dagRuns/{run_id}")["end_date"])
+    until(lambda: api.call("GET", f"{dag}/dagRuns/{run_id}")["end_date"])
     task = api.call("GET", f"{dag}/dagRuns/{run_id}/taskInstances/audit_{NAME}")
     assert task["state"] == "success"
     page.goto(f"/termloom/quality?corpus={NAME}")
@@ -206,7 +206,7 @@ def test_the_scalability_dag_fills_its_table_and_chart(platform, page):
     api, dag = Api(platform.services.airflow), "dags/termloom_scalability"
     form = {"corpus": NAME, "sizes": [1, 2], "runs": 1, "documents": 10, "metrics": ["c_value"]}
     run_id = api.call("POST", f"{dag}/dagRuns", {"logical_date": None, "conf": form})["dag_run_id"]
-    wait_for(lambda: api.call("GET", f"{dag}/dagRuns/{run_id}")["end_date"])
+    until(lambda: api.call("GET", f"{dag}/dagRuns/{run_id}")["end_date"])
     page.goto(f"/termloom/scalability?corpus={NAME}")
     expect(page.locator("tbody tr").last).to_contain_text(
         re.compile(r"2×\s*20.*Passed", re.I | re.S)
@@ -254,10 +254,3 @@ def test_a_review_outlasts_a_refresh_with_other_settings(platform, editor, dag_r
     found = platform.run("search", NAME, "assignment statem", "--format", "jsonl").stdout
     rows = map(json.loads, found.splitlines())
     assert {row["key"]: row["status"] for row in rows}["assignment statement"] == "accepted"
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 300
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(1)

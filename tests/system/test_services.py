@@ -4,8 +4,6 @@ import json
 import socket
 import subprocess
 import sys
-import time
-from contextlib import suppress
 
 import httpx
 import psutil
@@ -17,28 +15,13 @@ from termloom.services.refreshes import Refresh
 from termloom.store.terms import read_terms
 from tests.stored_runs import Stored, ranked
 from tests.system.conftest import write_documents
+from tests.waiting import alive, kill
 
 
 def processes(*services):
     """Found by descent as well, so as not to rely only on the way that `down` finds them."""
     found = [p for service in services for daemon in service.daemons for p in daemon.processes()]
     return {*found, *(child for process in found for child in process.children(recursive=True))}
-
-
-def alive(candidates):
-    def lives(process):
-        with suppress(psutil.NoSuchProcess):
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-
-    return list(filter(lives, candidates))
-
-
-def kill(victims):
-    for process in victims:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    while alive(victims):
-        time.sleep(0.1)
 
 
 def all_results(platform):

@@ -5,9 +5,8 @@ import os
 import subprocess
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from dataclasses import dataclass
-from threading import Thread
+from functools import partial
 from uuid import uuid4
 
 from termloom.corpus import corpus_files, load_corpus
@@ -17,6 +16,7 @@ from termloom.services.endpoints import Endpoints
 from termloom.services.external import CONNECT, without_secrets
 from termloom.spark_jobs import probe
 from termloom.spark_jobs.job import MONGO_VARIABLE
+from termloom.store.deadline import within
 from termloom.store.lake import Lake
 from termloom.store.mongo import open_corpus
 from termloom.store.sharding import create_collection, is_sharded
@@ -90,18 +90,10 @@ def _spark(endpoints: Endpoints) -> str:
 
 
 def _connected(endpoints: Endpoints, spark: str) -> str:
-    outcome: Future[str] = Future()
     warnings.filterwarnings("ignore", "PySpark does not yet", FutureWarning)
-
-    def work() -> None:
-        try:
-            outcome.set_result(probe.probe(spark, endpoints.mongodb(), endpoints.lake()))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    Thread(target=work, daemon=True).start()  # Spark waits for an executor for ever
+    ask = partial(probe.probe, spark, endpoints.mongodb(), endpoints.lake())
     try:
-        return outcome.result(SPARK_SECONDS)
+        return within(SPARK_SECONDS, ask)  # Spark waits for an executor for ever
     except TimeoutError:
         raise TermloomError(NO_EXECUTOR) from None
 

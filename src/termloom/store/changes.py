@@ -5,13 +5,13 @@ from typing import Literal, get_args
 
 from termloom.glossary import concept
 from termloom.store import details, runs, terms
-from termloom.store.mongo import Database, Document, open_corpus
+from termloom.store.mongo import Database, Document, only, open_corpus
 
 Kind = Literal["new", "rising", "falling", "vanished"]
 DEPTH = 2_000
 # A term whose count held falls only if its rate dropped by this many standard deviations.
 SURE_FALL = 2.0
-_FIELDS = {"_id": 0, "rank": 1, "term": 1, "key": 1, "frequency": 1}
+_FIELDS = only(["rank", "term", "key", "frequency"])
 
 
 def read_changes(
@@ -26,7 +26,8 @@ def read_changes(
 
     def read(run: Document) -> Document:
         name, kept = terms.chosen_metric(run, metric), details.kept_runs(database)
-        before = since or max((r["_id"] for r in kept if r["_id"] < run["_id"]), default=None)
+        older = (r["_id"] for r in kept if r["_id"] < run["_id"] and not r.get("withdrawn"))
+        before = since or max(older, default=None)
         changes: dict[Kind, list[Document]] = {kind: [] for kind in get_args(Kind)}
         if before:
             changes = terms.from_one_run(

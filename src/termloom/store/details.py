@@ -6,7 +6,7 @@ from itertools import combinations
 from termloom.glossary import Example, concept
 from termloom.glossary.examples import cut_examples
 from termloom.store import runs
-from termloom.store.mongo import Database, Document
+from termloom.store.mongo import Database, Document, only
 from termloom.store.results import KEY_INDEX
 from termloom.text.languages import find_language
 
@@ -27,7 +27,7 @@ def ranked(
     database: Database, run_id: str, metric: str, keys: Iterable[str], fields: Iterable[str]
 ) -> Document:
     """Some fields of a metric's rows, by their key."""
-    wanted = {"_id": 0, "key": 1, **dict.fromkeys(fields, 1)}
+    wanted = only(["key", *fields])
     collection = runs.collection(database, run_id, metric)
     found = collection.find({"key": {"$in": list(keys)}}, wanted, hint=KEY_INDEX)
     return {row["key"]: row for row in found}

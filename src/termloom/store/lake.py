@@ -2,16 +2,15 @@
 
 import json
 from collections.abc import Callable, Collection
-from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Thread
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from fsspec import AbstractFileSystem, url_to_fs
 
 from termloom.errors import TermloomError, UnavailableError
+from termloom.store.deadline import within
 
 FORMAT_VERSION = 1
 # With a DataNode down, an HDFS write may fail or stall; another attempt may get other nodes.
@@ -112,19 +111,9 @@ def _remove(files: AbstractFileSystem, path: str) -> None:
 
 def _attempt(operation: Callable[[AbstractFileSystem, str], Result], url: str) -> Result:
     """Run a small operation that is safe to repeat, without ever waiting on it for good."""
-
-    def work(outcome: Future[Result]) -> None:
-        try:
-            outcome.set_result(operation(*url_to_fs(url)))
-        except Exception as error:
-            outcome.set_exception(error)
-
     for _ in range(ATTEMPTS):
-        outcome: Future[Result] = Future()
-        # A daemon thread, unlike a pool's, does not hold the process up if it never returns.
-        Thread(target=work, args=(outcome,), daemon=True).start()
         try:
-            return outcome.result(ATTEMPT_SECONDS)
+            return within(ATTEMPT_SECONDS, lambda: operation(*url_to_fs(url)))
         except TimeoutError:
             cause = f"no answer in {ATTEMPT_SECONDS:g} s"
         except (OSError, RuntimeError) as error:  # hdfs-native raises both

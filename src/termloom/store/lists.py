@@ -8,7 +8,7 @@ from pymongo import IndexModel
 from pymongo.collection import Collection
 
 from termloom.store import runs, terms
-from termloom.store.mongo import Document, open_corpus
+from termloom.store.mongo import Document, only, open_corpus
 from termloom.store.results import SEARCH_INDEX, Layout
 from termloom.store.search import words_of
 from termloom.tables import COLLOCATIONS
@@ -20,11 +20,8 @@ KEYWORD_LAYOUT = Layout(
     [IndexModel(SEARCH_INDEX)],
     words_of(pl.concat_str("document", pl.col("keywords").list.join(" "), separator=" ")),
 )
-KEYWORD_FIELDS = {
-    "_id": 0,
-    **dict.fromkeys(["document", "category", "url", "keywords", "scores"], 1),
-}
-PAIR_FIELDS = {"_id": 0, **dict.fromkeys(COLLOCATIONS, 1)}
+KEYWORD_FIELDS = only(["document", "category", "url", "keywords", "scores"])
+PAIR_FIELDS = only(COLLOCATIONS)
 # A word's right collocations start with it.
 _SIDES = {"right": ["left"], "left": ["right"], "both": ["left", "right"]}
 

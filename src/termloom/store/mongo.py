@@ -1,6 +1,6 @@
 """Opening a corpus's database, and saying in one line why that failed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -50,6 +50,11 @@ def open_database(uri: str, corpus: str) -> Iterator[Database]:
         )
     except errors.PyMongoError as error:
         raise _explained(error, client) from None
+
+
+def only(fields: Iterable[str]) -> Document:
+    """The projection of some fields, without `_id`."""
+    return {"_id": 0, **dict.fromkeys(fields, 1)}
 
 
 def stamp(database: Database) -> None:

@@ -8,7 +8,7 @@ from termloom.glossary.learning import Features
 from termloom.metrics.termhood import SIGNALS
 from termloom.store import details, runs, terms
 from termloom.store.entries import decided_keys
-from termloom.store.mongo import Document, open_corpus, open_database
+from termloom.store.mongo import Document, only, open_corpus, open_database
 from termloom.store.review_log import settle
 
 # The queue draws on this many top terms, and on as many more for each half of them decided.
@@ -44,5 +44,5 @@ def read_queue(uri: str, corpus_name: str, offset: int = 0, limit: int = 50) -> 
 def _pool(uri: str, corpus_name: str, run_id: str, metric: str, size: int) -> list[Document]:
     """A published run never changes."""
     with open_database(uri, corpus_name) as database:
-        fields = {"_id": 0, **dict.fromkeys(LEARNT, 1)}
+        fields = only(LEARNT)
         return terms.page(runs.collection(database, run_id, metric), 0, size, fields)

@@ -37,8 +37,12 @@ def runs_to_keep(records: dict[str, Document], published: str | None, keep_runs:
     """The latest runs, the latest published runs, and whatever a run in flight depends on."""
     latest_first = sorted(records, reverse=True)
     status = {run_id: found.get("status", "running") for run_id, found in records.items()}
-    # Counted apart, so that a week of failed or quiet nights pushes no good result out.
-    good = [run_id for run_id in latest_first if status[run_id] == "published"]
+    # Counted apart, so that a week of failed, quiet or withdrawn runs pushes no good result out.
+    good = [
+        run_id
+        for run_id in latest_first
+        if status[run_id] == "published" and not records[run_id].get("withdrawn")
+    ]
     # A run older than the published one can never be published, however it stands.
     in_flight = [
         run_id

@@ -14,8 +14,7 @@ from termloom.word_lists import term_keys
 
 def published(database: Database) -> Document:
     """The record of the published run, or a stand-in before the first."""
-    run_id = runs.pointer(database)["run_id"]
-    return (run_id and runs.find_run(database, run_id)) or {"_id": None, "language": "en"}
+    return runs.published_record(database) or {"_id": None, "language": "en"}
 
 
 def concepts_of(texts: Sequence[str], language: str) -> list[str]:

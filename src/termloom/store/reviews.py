@@ -7,9 +7,6 @@ from uuid import uuid4
 
 from termloom.errors import UsageError
 from termloom.glossary import (
-    MAX_FORMS,
-    TEXT_CHARACTERS,
-    Decision,
     Entry,
     Form,
     Status,
@@ -21,6 +18,7 @@ from termloom.glossary import (
     tidy,
 )
 from termloom.store.entries import entries_of, statuses
+from termloom.store.entry_edits import checked, decided, headed, joined
 from termloom.store.mongo import Database
 from termloom.store.review_links import concepts_of, link, published
 from termloom.store.review_log import STEP_ENTRIES, Change, Changes, StaleError, commit, settle
@@ -51,7 +49,7 @@ class Reviewer:
                 unseen = (seen or {}).get(key, status) != status
                 for entry in entries:
                     kept = [d for d in entry.decisions if unseen and d.by != self.name]
-                    changes[entry.id] = _decided(entry, verdict, change, kept)
+                    changes[entry.id] = decided(entry, verdict, change, kept)
             return changes
 
         self._in_steps(change, keys, work)
@@ -85,7 +83,7 @@ class Reviewer:
             chosen = next((form for form in forms if form.text == headword), Form(headword))
             forms = distinct([replace(chosen, usage="preferred"), *forms])
             texts = {name: values[name] for name in TEXTS if name in values}
-            return {entry.id: _checked(replace(entry, forms=forms, **texts))}  # type: ignore[arg-type]
+            return {entry.id: checked(replace(entry, forms=forms, **texts))}  # type: ignore[arg-type]
 
         return self._commit(f"Saved “{key}”", work)
 
@@ -99,7 +97,7 @@ class Reviewer:
             merged, *others = entries.values()
             for other in others:
                 merged = joined(merged, other)
-            return {**dict.fromkeys(entries), merged.id: _checked(merged)}
+            return {**dict.fromkeys(entries), merged.id: checked(merged)}
 
         return self._commit(f"Merged into “{keys[0]}”", work)
 
@@ -113,10 +111,10 @@ class Reviewer:
             if not moved or not kept:
                 raise UsageError("choose some of the entry's spellings, and leave it at least one")
             new = Entry(
-                uuid4().hex, _headed(moved), parted=[form.text for form in kept], origin=kept
+                uuid4().hex, headed(moved), parted=[form.text for form in kept], origin=kept
             )
             parted = [*entry.parted, *(form.text for form in moved)]
-            return {entry.id: replace(entry, forms=_headed(kept), parted=parted), new.id: new}
+            return {entry.id: replace(entry, forms=headed(kept), parted=parted), new.id: new}
 
         return self._commit(f"Moved {', '.join(texts)[:80]} to a new entry in the glossary", work)
 
@@ -130,7 +128,7 @@ class Reviewer:
             found = entries_of(self.database, run, [c for row in links for c in row["concepts"]])
             changes: dict[str, Entry] = {}
             for (entry, verdict), linked in zip(part, links, strict=True):
-                entry = _decided(entry, verdict, change, [])
+                entry = decided(entry, verdict, change, [])
                 known = [old for name in linked["concepts"] for old in found[name]]
                 if known:
                     old = changes.get(known[0].id, known[0])
@@ -139,7 +137,7 @@ class Reviewer:
                     entry = replace(joined(*pair), id=old.id)
                 for name in linked["concepts"]:
                     found[name] = found[name] or [entry]
-                changes[entry.id] = _checked(entry)
+                changes[entry.id] = checked(entry)
             return changes
 
         self._in_steps(change, given, work)
@@ -175,41 +173,3 @@ class Reviewer:
             if entry.id == entry_id:
                 return entry
         raise StaleError("this entry has been merged or split; copy your text and reload the page")
-
-
-def joined(first: Entry, second: Entry) -> Entry:
-    """Both entries' spellings, decisions and texts."""
-    lesser = (replace(f, usage="admitted") if f.usage == "preferred" else f for f in second.forms)
-    verdicts = {decision.verdict for decision in first.decisions}
-
-    def both(name: str) -> str:
-        one, other = getattr(first, name), getattr(second, name)
-        return one if other in one else f"{one}\n{other}".strip()
-
-    forms = distinct([*first.forms, *lesser])
-    texts = {form.text for form in forms}
-    return replace(
-        first,
-        forms=forms,
-        origin=[form for form in (*first.origin, *second.origin) if form.text not in texts],
-        decisions=[*first.decisions, *(d for d in second.decisions if d.verdict not in verdicts)],
-        definition=both("definition"),
-        note=both("note"),
-        subject=first.subject or second.subject,
-        part_of_speech=first.part_of_speech or second.part_of_speech,
-    )
-
-
-def _decided(entry: Entry, verdict: Verdict, change: Change, kept: list[Decision]) -> Entry:
-    own = Decision(verdict, change.by, change.at, entry.headword)
-    return replace(entry, decisions=kept if verdict == "undecided" else [*kept, own])
-
-
-def _headed(forms: list[Form]) -> list[Form]:
-    return [replace(forms[0], usage="preferred"), *forms[1:]]
-
-
-def _checked(entry: Entry) -> Entry:
-    if len(entry.forms) > 2 * MAX_FORMS or len(entry.definition + entry.note) > 4 * TEXT_CHARACTERS:
-        raise UsageError(f"the entry “{entry.headword}” would be too large; shorten or split it")
-    return entry

@@ -86,5 +86,9 @@ def find_run(database: Database, run_id: str | None) -> Document | None:
     return database.runs.find_one({"_id": run_id})
 
 
+def published_record(database: Database) -> Document | None:
+    return find_run(database, pointer(database)["run_id"])
+
+
 def latest_run(database: Database, **where: str) -> Document | None:
     return database.runs.find_one(where, sort=[("_id", -1)])

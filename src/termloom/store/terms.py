@@ -11,12 +11,12 @@ from termloom.errors import TermloomError
 from termloom.glossary import Status
 from termloom.store import details, finding, runs
 from termloom.store.entries import decided_keys, statuses
-from termloom.store.mongo import Database, Document, open_corpus
+from termloom.store.mongo import Database, Document, only, open_corpus
 from termloom.store.review_log import settle
 from termloom.tables import TERMS
 
 Result = TypeVar("Result")
-FIELDS = {"_id": 0, **dict.fromkeys(TERMS, 1)}
+FIELDS = only(TERMS)
 
 
 class NoTermsError(TermloomError):
