@@ -214,6 +214,19 @@ def test_the_scalability_dag_fills_its_table_and_chart(platform, page):
     expect(page.locator(".growth circle")).to_have_count(4)
 
 
+def test_what_is_typed_before_the_script_arrives_is_kept(editor, dag_run):
+    held = []
+    editor.route("**/review.js", lambda route: held.append(route), times=1)
+    editor.goto(f"/termloom/term?corpus={NAME}&key=assignment statement", wait_until="commit")
+    definition = editor.get_by_label("Definition")
+    definition.fill("Typed early.")
+    until(lambda: definition.is_visible() and held)[0].continue_()
+    editor.wait_for_load_state()
+    assert definition.input_value() == "Typed early."
+    editor.reload()
+    assert definition.input_value() == ""
+
+
 def test_a_review_outlasts_a_refresh_with_other_settings(platform, editor, dag_run):
     frame = open_terms(editor)
     frame.get_by_role("searchbox").fill("assignment statem")

@@ -139,8 +139,6 @@ addEventListener("results", () => rows()[0]?.classList.add("current"));
 const { said, key } = JSON.parse(sessionStorage.getItem("termloom")) ?? {};
 sessionStorage.removeItem("termloom");
 if (said) say(said);
-// A browser restores what was typed; the page must show what is stored.
-for (const form of all("form.entry")) form.reset();
 moveTo(rows().find((row) => row.dataset.key === key) ?? rows()[0]);
 if (said && !key) scrollTo(0, 0);
 window.focus();
