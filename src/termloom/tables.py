@@ -22,11 +22,13 @@ DOCUMENTS = pl.Schema(
 )
 
 # What one passage knows about each match of a filter. One more row for each passage holds only
-# its number of `words`, and so also records that the passage has been tagged.
+# its number of `words`, and so also records that the passage has been tagged. The lake
+# holds these rows packed: see candidates/packing.py.
 OCCURRENCES = pl.Schema(
     {
         "passage": pl.Int64,
         "words": pl.Int32,
+        "short_form": pl.Boolean,  # it has the shape of an acronym
         "sentence": pl.Int32,
         "start": pl.Int32,  # in characters of the passage's text
         "end": pl.Int32,

@@ -1,9 +1,9 @@
-"""Deciding, over the corpus, which concept each occurrence is a use of."""
+"""Deciding, over the corpus, which concept each short form stands for."""
 
 import narwhals as nw
+import polars as pl
 
 from termloom.candidates.traits import Trait
-from termloom.engines import Engine
 
 # Where a document gives no definition, a short form takes the corpus's, if this percentage of the
 # defining documents agree on it.
@@ -12,27 +12,35 @@ AGREEMENT = 90
 # their documents.
 DEFINED_SHARE = 10
 
+# What `resolve` reads.
+DECIDING = ("doc", "part", "start", "spelling", "key", "traits", "long_form")
+
 
 def concept_of(key: nw.Expr) -> nw.Expr:
     """Keys that differ only in where they break ("health care", "healthcare") are one concept."""
     return key.str.replace_all(" ", "", literal=True).str.replace_all("-", "", literal=True)
 
 
-def resolve(occurrences: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
-    """Add each occurrence's `concept`, and `acronym` where that is its long form's."""
-    short_form = nw.col("spelling").str.replace_all("s$", "")
-    shorts = occurrences.filter(Trait.ACRONYM.holds()).with_columns(short=short_form)
-    meanings = engine.keep(_meanings(shorts))
-    own = concept_of(nw.col("key"))
-    return nw.concat(
-        [
-            occurrences.filter(~Trait.ACRONYM.holds()).with_columns(
-                concept=own, acronym=nw.lit(False)
-            ),
-            shorts.join(meanings, on=["doc", "short"], how="left")
-            .with_columns(concept=nw.coalesce("meaning", own), acronym=~nw.col("meaning").is_null())
-            .drop("short", "meaning"),
-        ]
+def with_own_concept(occurrences: pl.DataFrame) -> pl.DataFrame:
+    rows = nw.from_native(occurrences)
+    return rows.with_columns(concept=concept_of(nw.col("key")), acronym=nw.lit(False)).to_native()
+
+
+def with_short(occurrences: pl.DataFrame) -> pl.DataFrame:
+    return occurrences.with_columns(short=pl.col("spelling").str.strip_suffix("s"))
+
+
+def resolve(occurrences: pl.DataFrame) -> pl.DataFrame:
+    """Add `concept`, and `acronym` where that is a long form's, to all uses of some `short`s."""
+    shorts = nw.from_native(occurrences.lazy())
+    return (
+        shorts.join(_meanings(shorts), on=["doc", "short"], how="left")
+        .with_columns(
+            concept=nw.coalesce("meaning", concept_of(nw.col("key"))),
+            acronym=~nw.col("meaning").is_null(),
+        )
+        .to_native()
+        .collect()
     )
 
 

@@ -1,5 +1,7 @@
 """From the uses of each concept to its one row."""
 
+from collections.abc import Sequence
+
 import narwhals as nw
 import numpy as np
 import polars as pl
@@ -9,6 +11,18 @@ from termloom.engines import Engine
 from termloom.tables import STRINGS
 from termloom.text.tokens import Flags, Numbers, encode
 
+FORMS = pl.Schema(
+    {
+        "concept": pl.String(),
+        "acronym": pl.Boolean(),
+        "spelling": pl.String(),
+        "key": pl.String(),
+        "pattern": pl.Int16(),
+        # An item for each use.
+        "doc": pl.List(pl.Int64),
+        "traits": pl.List(pl.Int16),
+    }
+)
 COUNTS = pl.Schema(
     {
         "concept": pl.String,
@@ -27,21 +41,29 @@ COUNTS = pl.Schema(
 )
 
 
-def count_uses(uses: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
-    needed = uses.select("concept", "doc", "spelling", "key", "pattern", "traits", "acronym")
-    return engine.map_groups(needed, "concept", _count, COUNTS)
+def as_forms(uses: pl.DataFrame) -> pl.DataFrame:
+    """Merge a batch's uses that are written alike, so that each string is shuffled once."""
+    lists = ["doc", "traits"]
+    forms = uses.lazy().select(name for name in FORMS if name in uses)
+    return forms.group_by(pl.exclude(lists)).agg(lists).collect(engine="in-memory")
 
 
-def _count(uses: pl.DataFrame) -> pl.DataFrame:
-    concepts, concept = encode(uses["concept"])
-    uses = uses.with_columns(concept=concept)
-    by_acronym = uses["acronym"].to_numpy()
-    traits = np.where(by_acronym, 0, uses["traits"].to_numpy())
+def count_forms(forms: Sequence[nw.LazyFrame], engine: Engine) -> nw.LazyFrame:
+    return engine.map_groups(forms, "concept", _count, COUNTS)
+
+
+def _count(forms: pl.DataFrame) -> pl.DataFrame:
+    concepts, of_form = encode(forms["concept"])
+    sizes = forms["doc"].list.len()
+    concept = np.repeat(of_form, sizes.to_numpy())
+    by_acronym = np.repeat(forms["acronym"].to_numpy(), sizes.to_numpy())
+    traits = np.where(by_acronym, 0, forms["traits"].explode().to_numpy())
+    documents = pl.DataFrame({"concept": concept, "doc": forms["doc"].explode()}).unique()
 
     def total(flags: Flags) -> Numbers:
         return np.bincount(concept[flags], minlength=len(concepts))
 
-    forms = uses.group_by("concept", "acronym", "spelling", "key", "pattern").len()
+    forms = forms.drop("doc", "traits").with_columns(concept=of_form, len=sizes)
     long = forms.filter(~pl.col("acronym"))
     # Most concepts have one form, and need none of the choosing.
     varied = pl.Series(np.bincount(long["concept"].to_numpy()) > 1)[long["concept"]]
@@ -58,7 +80,6 @@ def _count(uses: pl.DataFrame) -> pl.DataFrame:
         how="horizontal",
     )
     acronyms = _commonest_first(forms.filter("acronym"), "spelling")
-    documents = uses.group_by("concept").agg(pl.col("doc").n_unique()).sort("concept")
     return (
         pl.concat([plain, chosen])
         .sort("concept")
@@ -69,7 +90,7 @@ def _count(uses: pl.DataFrame) -> pl.DataFrame:
             acronyms=pl.col("spelling").fill_null([]),
             words=pl.col("key").str.count_matches(" ", literal=True) + 1,
             frequency=np.bincount(concept),
-            documents=documents["doc"],
+            documents=np.bincount(documents["concept"].to_numpy()),
             spelt_out=total(~by_acronym),
             **{trait.column: total(traits & trait.value > 0) for trait in COUNTED_TRAITS},
         )

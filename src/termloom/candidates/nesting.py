@@ -5,31 +5,50 @@ from itertools import combinations
 import narwhals as nw
 import polars as pl
 
+from termloom.candidates.counting import COUNTS
 from termloom.engines import Engine
 
+_PHRASE = ["concept", "key", "words", "frequency"]
+_TALLIES = pl.Schema({"containers": pl.Int64, "container_frequency": pl.Int64})
+NESTED = pl.Schema({**COUNTS, **_TALLIES, "nested": pl.Boolean()})
 _PARTS = pl.Schema({"concept": pl.String, "longer": pl.String, "longer_frequency": pl.Int64})
 
 
 def parts(candidates: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
     """Each distinct shorter run of words (`concept`) of each candidate (`longer`)."""
-    phrases = candidates.filter(nw.col("words") > 1).select("concept", "key", "words", "frequency")
-    return engine.map_batches(phrases, _parts, _PARTS)
+    return engine.map_batches(candidates.select(_PHRASE), _parts, _PARTS)
 
 
-def with_nesting(candidates: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
+def with_nesting(counts: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
     """Add `containers`, the number of longer candidates around each, and their frequencies' sum."""
-    around = (
-        parts(candidates, engine)
+    mixed = engine.map_batches(counts, _with_tallies, pl.Schema(COUNTS | _TALLIES))
+    return engine.map_groups([mixed], "concept", _nested, NESTED)
+
+
+def _with_tallies(counts: pl.DataFrame) -> pl.DataFrame:
+    """Below the candidates, a row for each of their parts: one shuffle then carries both."""
+    tallies = (
+        _parts(counts.select(_PHRASE))
         .group_by("concept")
-        .agg(containers=nw.len(), container_frequency=nw.col("longer_frequency").sum())
+        .agg(containers=pl.len(), container_frequency=pl.col("longer_frequency").sum())
     )
-    return candidates.join(around, on="concept", how="left").with_columns(
-        nw.col("containers", "container_frequency").cast(nw.Int64).fill_null(0),
-        nested=~nw.col("containers").is_null(),
+    return pl.concat([counts, tallies], how="diagonal")
+
+
+def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
+    tallies = pl.col(_TALLIES.names())
+    is_tally = mixed["containers"].is_not_null()
+    totals = mixed.select("concept", tallies).filter(is_tally).group_by("concept").sum()
+    return (
+        mixed.drop(tallies)
+        .filter(~is_tally)
+        .join(totals, on="concept", how="left")
+        .with_columns(tallies.fill_null(0), nested=pl.col("containers").is_not_null())
     )
 
 
-def _parts(phrases: pl.DataFrame) -> pl.DataFrame:
+def _parts(candidates: pl.DataFrame) -> pl.DataFrame:
+    phrases = candidates.filter(pl.col("words") > 1)
     tables = [_PARTS.to_frame()]
     for (length,), group in phrases.partition_by("words", as_dict=True).items():
         split = group["key"].str.replace_all("-", "", literal=True).str.splitn(" ", length)

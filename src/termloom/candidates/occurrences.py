@@ -95,7 +95,7 @@ class Matcher:
                     "pattern": matches.pattern,
                     "traits": surroundings.traits(first, last),
                 }
-            )
+            ).with_columns(short_form=False)
             if matches.length == 1:
                 table = self._with_long_forms(table, first, tokens, speller, found)
             if self.neighbours:
@@ -132,4 +132,6 @@ class Matcher:
                 # A long form that is an acronym itself may be counted with its own long form.
                 matched &= (length > 1) | ~short[begin]
                 traits[rows[matched]] |= np.int16(Trait.LONG_FORM_MATCHED)
-        return single_words.with_columns(traits=traits, long_form=long_forms)
+        return single_words.with_columns(
+            short_form=short[first], traits=traits, long_form=long_forms
+        )

@@ -15,6 +15,10 @@ class Engine(Protocol):
     def partitions(self) -> int:
         """How many tasks run at once."""
 
+    @property
+    def in_process(self) -> bool:
+        """Whether rows reach a batch's function with no conversion."""
+
     def frame(self, table: pl.DataFrame) -> nw.LazyFrame:
         """A table that this process holds, as a frame of the engine."""
 
@@ -57,6 +61,9 @@ class Engine(Protocol):
         """
 
     def map_groups(
-        self, frame: nw.LazyFrame, by: str, function: BatchFunction, schema: pl.Schema
+        self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
-        """Apply a function to batches that never part the rows with one value of `by`."""
+        """Apply a function to batches that never part the rows with one value of `by`.
+
+        The frames have the same columns, and count as one.
+        """

@@ -1,12 +1,14 @@
 """Cutting passages into batches that fill a core without filling memory."""
 
-import polars as pl
+from math import ceil
 
-# Tagging holds about 60 bytes for each character.
-BATCH_CHARACTERS = 2_000_000
+import polars as pl
 
 
 def by_characters(table: pl.DataFrame, text: str, limit: int) -> list[pl.DataFrame]:
-    batch_of_row = (table[text].str.len_bytes().cast(pl.Int64).cum_sum() - 1) // limit
+    """Batches of about equal size, and about `limit` at most."""
+    ends = table[text].str.len_bytes().cast(pl.Int64).cum_sum()
+    total = max(1, ends[-1]) if len(ends) else 1
+    batch_of_row = (ends - 1).clip(0) * ceil(total / limit) // total
     sizes = batch_of_row.rle().struct.field("len")
     return [table.slice(end - size, size) for end, size in zip(sizes.cum_sum(), sizes, strict=True)]

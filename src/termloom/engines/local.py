@@ -9,10 +9,12 @@ import narwhals as nw
 import polars as pl
 
 from termloom.engines import BatchFunction, Task
-from termloom.engines.batches import BATCH_CHARACTERS, by_characters
+from termloom.engines.batches import by_characters
 from termloom.engines.memory import within_memory
 from termloom.progress import tracked
 
+# Tagging holds about 60 bytes for each character.
+BATCH_CHARACTERS = 2_000_000
 BATCH_ROWS = 200_000
 
 
@@ -20,6 +22,7 @@ BATCH_ROWS = 200_000
 class LocalEngine:
     batch_characters: int = BATCH_CHARACTERS
     batch_rows: int = BATCH_ROWS
+    in_process = True
 
     @property
     def partitions(self) -> int:
@@ -92,9 +95,9 @@ class LocalEngine:
         return self.frame(pl.concat([schema.to_frame(), *tables]))
 
     def map_groups(
-        self, frame: nw.LazyFrame, by: str, function: BatchFunction, schema: pl.Schema
+        self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
-        table = self.collect(frame)
+        table = pl.concat(map(self.collect, frames))
         count = ceil(len(table) / _even(len(table), 2 * self.batch_rows))
         batch = table[by].hash() % max(1, count)
         return self.map_tasks(range(count), lambda n: [function(table.filter(batch == n))], schema)

@@ -1,10 +1,13 @@
 """The engine that runs on a Spark session, classic or Spark Connect."""
 
+import gc
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial, reduce
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import narwhals as nw
 import polars as pl
@@ -14,16 +17,24 @@ from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
 
-from termloom.engines import BatchFunction, Task
-from termloom.engines.batches import BATCH_CHARACTERS, by_characters
+from termloom.engines import BatchFunction, Task, parcels
+from termloom.engines.batches import by_characters
 
-_GROUP = "_group"
+# A worker holds nothing but its batch. In a larger one, more words are repeats and cost nothing.
+BATCH_CHARACTERS = 6_000_000
+
+Stream = Callable[[Iterable[pl.DataFrame]], Iterable[pl.DataFrame]]
+
+# For each frame that Python yields: its source, and the function. A further function is then put
+# after that one, and the rows between the two never enter the JVM.
+_streams: WeakKeyDictionary[Any, tuple[Any, Stream]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class SparkEngine:
     session: SparkSession
     batch_characters: int = BATCH_CHARACTERS
+    in_process = False
 
     @property
     def partitions(self) -> int:
@@ -82,46 +93,48 @@ class SparkEngine:
         return _map(self.frame(table).to_native().repartition(partitions), run, schema)
 
     def map_groups(
-        self, frame: nw.LazyFrame, by: str, function: BatchFunction, schema: pl.Schema
+        self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
-        # Spark sorts numbers several times faster than strings.
-        hashed = frame.to_native().withColumn(_GROUP, sql.xxhash64(by))
-        ordered = hashed.repartition(self.partitions, _GROUP).sortWithinPartitions(_GROUP)
-        return _map(ordered, lambda batches: map(function, _whole_groups(batches)), schema)
-
-
-def _whole_groups(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Hold each batch's last group back, as it may go on in the next."""
-    held: list[pl.DataFrame] = []
-    for batch in batches:
-        cut = batch[_GROUP].search_sorted(batch[_GROUP][-1], "left")
-        if cut:
-            yield pl.concat([*held, batch[:cut]]).drop(_GROUP)
-            held = []
-        held.append(batch[cut:])
-    if held:
-        yield pl.concat(held).drop(_GROUP)
+        partitions = self.partitions
+        wrap = partial(parcels.wrap, by, partitions * parcels.BUCKETS_A_PARTITION)
+        sent = (_map(frame.to_native(), wrap, parcels.PARCELS).to_native() for frame in frames)
+        received = (
+            reduce(lambda one, other: one.union(other), sent)
+            .repartitionById(partitions, sql.col("bucket"))
+            .sortWithinPartitions("bucket")
+        )
+        return _map(received, lambda batches: map(function, parcels.unwrap(batches)), schema)
 
 
 def _wrap(native: Any) -> nw.LazyFrame:
     return nw.from_native(native)
 
 
+@cache
+def _calm_collector() -> None:
+    """A worker would search all its modules for cycles after each task, and many times in one."""
+    gc.freeze()
+    gc.set_threshold(200_000)
+
+
 def _spark_schema(schema: pl.Schema) -> StructType:
     return from_arrow_schema(schema.to_frame().to_arrow().schema)
 
 
-def _map(
-    native: Any,
-    function: Callable[[Iterable[pl.DataFrame]], Iterable[pl.DataFrame]],
-    schema: pl.Schema,
-) -> nw.LazyFrame:
+def _map(native: Any, function: Stream, schema: pl.Schema) -> nw.LazyFrame:
     spark_schema = _spark_schema(schema)
     arrow_schema = to_arrow_schema(spark_schema)
+    source, earlier = _streams.get(native, (native, iter))
+
+    def stream(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        for table in function(table for table in earlier(batches) if len(table)):
+            yield table.select(schema.names()).cast(schema)
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for table in function(pl.DataFrame(batch) for batch in batches if batch.num_rows):
-            rows = table.select(schema.names()).cast(schema).rechunk().to_arrow()
-            yield from rows.cast(arrow_schema).to_batches()
+        _calm_collector()
+        for table in stream(map(pl.DataFrame, batches)):
+            yield from table.rechunk().to_arrow().cast(arrow_schema).to_batches()
 
-    return _wrap(native.mapInArrow(run, spark_schema))
+    mapped = source.mapInArrow(run, spark_schema)
+    _streams[mapped] = source, stream
+    return _wrap(mapped)

@@ -20,9 +20,9 @@ REACH = 240
 
 def describe(evidence: Evidence, candidates: nw.LazyFrame, limit: int) -> nw.LazyFrame:
     """The candidates with their `part_of_speech` and the `places` of up to `limit` uses."""
-    uses = evidence.uses.select("concept", "passage", "sentence", "start", "end", "traits")
+    uses = evidence.uses("concept", "passage", "sentence", "start", "end", "traits")
     wanted = uses.join(candidates.select("concept"), on="concept", how="semi")
-    places = evidence.engine.map_groups(wanted, "concept", partial(_choose, limit), _PLACES)
+    places = evidence.engine.map_groups([wanted], "concept", partial(_choose, limit), _PLACES)
     adjective = 2 * nw.col("adjectival") > nw.col("spelt_out")
     return candidates.join(places, on="concept").with_columns(
         part_of_speech=nw.when(adjective).then(nw.lit("adjective")).otherwise(nw.lit("noun"))

@@ -23,7 +23,7 @@ def score(job: Job) -> nw.LazyFrame:
     find = partial(_words, job.language, job.stop_words())
     passages = job.documents.select("doc", "part", "text")
     words = job.engine.map_batches(passages, find, _WORDS, text="text")
-    return job.engine.map_groups(words, "doc", _score, SCORED)
+    return job.engine.map_groups([words], "doc", _score, SCORED)
 
 
 def _words(language: Language, stop_words: frozenset[str], passages: pl.DataFrame) -> pl.DataFrame:

@@ -24,7 +24,7 @@ def score(job: Job) -> nw.LazyFrame:
     phrases = job.engine.map_batches(
         job.documents.select("doc", "text"), find, _PHRASES, text="text"
     )
-    return job.engine.map_groups(phrases, "doc", partial(_score, job.language), SCORED)
+    return job.engine.map_groups([phrases], "doc", partial(_score, job.language), SCORED)
 
 
 def _phrases(

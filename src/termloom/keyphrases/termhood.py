@@ -48,7 +48,7 @@ def _in_documents(evidence: Evidence) -> nw.LazyFrame:
     """The terms that a document uses as a `whole` phrase, and not only as a piece of one."""
     whole = (Trait.OPENS.holds() & Trait.ENDS.holds()).cast(nw.Int64)
     first = nw.when(nw.col("part") == 0).then(nw.col("start")).otherwise(OPENING)
-    uses = evidence.uses.select(
+    uses = evidence.uses(*_USE, "part", "start", "spelling", "traits", "acronym").select(
         *_USE,
         whole=whole,
         keyword="spelling",

@@ -3,6 +3,8 @@
 Frantzi, Ananiadou and Mima (2000). Of the k top terms by C-value, t(w) have w as a context word.
 """
 
+from functools import partial
+
 import narwhals as nw
 import polars as pl
 
@@ -15,33 +17,38 @@ from termloom.word_lists import read_keys
 
 def score(evidence: Evidence) -> nw.LazyFrame:
     engine, options = evidence.engine, evidence.options
-    scored = evidence.candidates.with_columns(score=c_value())
-    top = best(scored.filter(nw.col("score") > 0), options.context_terms).select("concept")
+    scored = evidence.candidates.with_columns(score=c_value()).filter(nw.col("score") > 0)
+    top = engine.keep(best(scored, options.context_terms).select("concept", "key", "frequency"))
     k = engine.collect(top.select(nw.len())).item()
 
-    context = _inside(evidence) if options.context == "inside" else _around(evidence)
+    context = _inside if options.context == "inside" else partial(_around, _neighbours(evidence))
+    weights = context(top).unique(["concept", "word"]).group_by("word").agg(terms=nw.len())
     if options.context_words:
         allowed = pl.DataFrame(
             {"word": list(read_keys(options.context_words, evidence.language))}, {"word": pl.String}
         )
-        context = context.join(engine.frame(allowed), on="word", how="semi")
-    weights = context.join(top, on="concept", how="semi").group_by("word").agg(terms=nw.len())
+        weights = weights.join(engine.frame(allowed), on="word", how="semi")
     support = (
-        context.join(weights, on="word")
+        context(evidence.wanted)
+        .join(engine.keep(weights), on="word")
         .with_columns(support=nw.col("times").cast(nw.Int64) * nw.col("terms"))
         .group_by("concept")
         .agg(nw.col("support").sum())
     )
-    return scored.join(support, on="concept", how="left").with_columns(
-        score=0.8 * nw.col("score") + 0.2 * nw.col("support").fill_null(0) / max(k, 1)
+    return evidence.wanted.join(support, on="concept", how="left").with_columns(
+        score=0.8 * c_value() + 0.2 * nw.col("support").fill_null(0) / max(k, 1)
     )
 
 
-def _inside(evidence: Evidence) -> nw.LazyFrame:
-    words = key_words(evidence.candidates, "frequency")
-    return words.group_by("concept", "word").agg(times=nw.col("frequency").sum())
+def _inside(terms: nw.LazyFrame) -> nw.LazyFrame:
+    return key_words(terms, "frequency").rename({"frequency": "times"})
 
 
-def _around(evidence: Evidence) -> nw.LazyFrame:
-    sides = [evidence.uses.select("concept", word=nw.col(side)) for side in ("before", "after")]
-    return nw.concat(sides).drop_nulls("word").group_by("concept", "word").agg(times=nw.len())
+def _around(neighbours: nw.LazyFrame, terms: nw.LazyFrame) -> nw.LazyFrame:
+    return neighbours.join(terms.select("concept"), on="concept", how="semi")
+
+
+def _neighbours(evidence: Evidence) -> nw.LazyFrame:
+    uses = evidence.engine.keep(evidence.uses("concept", "before", "after"))
+    sides = [uses.select("concept", word=nw.col(side)) for side in ("before", "after")]
+    return nw.concat(sides).drop_nulls("word").with_columns(times=nw.lit(1))

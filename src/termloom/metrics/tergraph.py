@@ -17,8 +17,8 @@ def score(evidence: Evidence) -> nw.LazyFrame:
     nodes = engine.keep(best(lidf_value.score(evidence), options.graph_terms).select("concept"))
     sentence = ["doc", "part", "sentence"]
     seen = engine.keep(
-        evidence.uses.join(nodes, on="concept", how="semi")
-        .select(*sentence, "concept")
+        evidence.uses(*sentence, "concept")
+        .join(nodes, on="concept", how="semi")
         .unique()
         .with_columns(own=nw.len().over("concept"))
     )

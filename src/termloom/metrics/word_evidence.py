@@ -45,12 +45,12 @@ def with_word_evidence(evidence: Evidence) -> nw.LazyFrame:
 
     means = ("keyness", "likeness", "log_uses")
     totals = (
-        members.drop("frequency")
+        key_words(evidence.wanted)
         .join(words.with_columns(to_fixed(nw.col(*means))), on="word")
         .group_by("concept")
         .agg(nw.col(*means).sum(), least_keyness=nw.col("keyness").min(), content_words=nw.len())
     )
-    return evidence.candidates.join(totals, on="concept", how="left").with_columns(
+    return evidence.wanted.join(totals, on="concept", how="left").with_columns(
         (from_fixed(nw.col(*means)) / nw.col("content_words")).fill_null(0.0),
         from_fixed(nw.col("least_keyness")).fill_null(0.0),
         nw.col("content_words").cast(nw.Int64).fill_null(0),

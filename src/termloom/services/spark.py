@@ -108,6 +108,10 @@ def submit_environment() -> dict[str, str]:
         # Spark already runs a Python worker on each core.
         "POLARS_MAX_THREADS": "1",
         "OMP_NUM_THREADS": "1",
+        # Workers keep freed memory for their next batch. Asking for it anew costs a fifth more.
+        "MALLOC_MMAP_THRESHOLD_": str(2**27),
+        "MALLOC_TRIM_THRESHOLD_": str(2**28),
+        "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000",
     }
 
 

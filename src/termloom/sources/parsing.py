@@ -38,7 +38,7 @@ def parse_files(files: Sequence[File], options: Options, engine: Engine) -> nw.L
     # Running headers and paragraphs span pages, so a PDF is put together in a second step.
     pages = run(long_pdfs, partial(_pages, options), _PAGES)
     return nw.concat(
-        [parsed, engine.map_groups(pages, "file", partial(_assemble, options), PARSED)]
+        [parsed, engine.map_groups([pages], "file", partial(_assemble, options), PARSED)]
     )
 
 

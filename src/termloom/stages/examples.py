@@ -24,7 +24,7 @@ def store_examples(run: Run, engine: Engine) -> dict[str, Any]:
     """A term's row holds only where its examples are. Each passage's text is stored once."""
     evidence = stored_evidence(run, engine)
     shown = ranking.shown(evidence.candidates, evidence, run.note("preprocess")["min_frequency"])
-    longer = engine.map_groups(parts(shown, engine), "concept", _commonest, _LONGER)
+    longer = engine.map_groups([parts(shown, engine)], "concept", _commonest, _LONGER)
     needed = shown.select("concept", "containers", "adjectival", "spelt_out")
     details = describe(evidence, needed, EXAMPLES).join(longer, on="concept", how="left")
     tables = {

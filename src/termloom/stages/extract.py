@@ -47,6 +47,7 @@ def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extr
     metric = find_metric(options.metric)
     default = max(evidence.totals.default_min_frequency, metric.min_frequency)
     min_frequency = options.min_frequency or default
+    evidence.min_frequency = min_frequency
     scored = ranking.shown(scored_by(metric, evidence), evidence, min_frequency)
     top = options.top if isinstance(options.top, int) else None
     if options.top == "auto":

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import narwhals as nw
 
 from termloom import progress
-from termloom.candidates.counting import count_uses
 from termloom.candidates.evidence import Evidence
 from termloom.candidates.occurrences import Matcher
 from termloom.engines import Engine
@@ -39,7 +38,7 @@ def find_keywords(read: Reader, options: KeywordOptions, engine: Engine) -> Keyw
             reading.documents, Matcher.from_options(options), options, engine
         )
         # Keywords have no use for nesting.
-        gathered.candidates = engine.keep(count_uses(gathered.uses, engine))
+        gathered.candidates = engine.keep(gathered.counts())
         load_reference(gathered)
         progress.begin("Scoring")
         return gathered

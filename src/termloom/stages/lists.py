@@ -46,7 +46,7 @@ def store_keywords(run: Run, engine: Engine, metric: str) -> Note:
     rows = scopes.document_keywords(
         Job(engine, options, documents, evidence, extends_stop_words=True)
     )
-    listed = engine.map_groups(rows, "doc", _by_document, _BY_DOCUMENT)
+    listed = engine.map_groups([rows], "doc", _by_document, _BY_DOCUMENT)
     numbered = listed.with_row_index("rank", order_by=_NAMES).drop("place")
     numbered = numbered.with_columns(rank=nw.col("rank").cast(nw.Int64) + 1)
     return _store(run, engine, KEYWORD_METRICS[metric].collection, numbered, KEYWORD_LAYOUT)

@@ -10,6 +10,7 @@ import narwhals as nw
 
 from termloom import ranking
 from termloom.candidates.evidence import Evidence, Totals
+from termloom.candidates.nesting import with_nesting
 from termloom.candidates.occurrences import Matcher
 from termloom.engines import Engine
 from termloom.errors import TermloomError
@@ -32,7 +33,8 @@ def preprocess(run: Run, engine: Engine) -> dict[str, Any]:
     cache = _update_cache(run, documents, engine)
 
     evidence = Evidence(engine, run.corpus, documents, _read(run, cache["segments"], engine))
-    engine.write(evidence.candidates, run.table("candidates"))
+    engine.write(with_nesting(evidence.counts(), engine), run.table("candidates"))
+    evidence.candidates = engine.read(run.table("candidates"))
     candidates = engine.collect(evidence.candidates.select(nw.len())).item()
     if not candidates:
         raise TermloomError("the documents hold no candidate term; check the sources and filters")
@@ -82,7 +84,7 @@ def _update_cache(run: Run, documents: nw.LazyFrame, engine: Engine) -> dict[str
         stale = base["cached_passages"] + fresh - total
         if len(segments) >= MAX_SEGMENTS or stale > MAX_STALE_SHARE * total:
             kept, segments = [cached.join(passages, on="passage", how="semi")], []
-    found = find_occurrences(documents, matcher, engine)
+    found = find_occurrences(documents, matcher, engine, packed=True)
     engine.write(nw.concat([found, *kept]), run.table("occurrences"))
     return {
         "fingerprint": fingerprint,

@@ -73,7 +73,8 @@ def _corpus(source: str, evidence: Evidence) -> Reference:
     )
     other = tagged_evidence(reading.documents, Matcher.from_options(options), options, engine)
     counts = (
-        other.uses.group_by("concept")
+        other.uses("concept")
+        .group_by("concept")
         .agg(reference=nw.len())
         .with_columns(nw.col("reference").cast(nw.Float64))
     )

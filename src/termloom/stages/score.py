@@ -18,6 +18,7 @@ def score(run: Run, engine: Engine, metric: str) -> dict[str, Any]:
     evidence = stored_evidence(run, engine)
     usual = run.note("preprocess")["min_frequency"]
     min_frequency = run.corpus.min_frequency or max(usual, chosen.min_frequency)
+    evidence.min_frequency = min_frequency
     shown = ranking.shown(scored_by(chosen, evidence), evidence, min_frequency)
     table = run.table(f"scores/{chosen.name}")
     signals = list(termhood.SIGNALS) if chosen.name == "termhood" else []

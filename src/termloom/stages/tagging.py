@@ -6,6 +6,7 @@ import polars as pl
 from termloom import progress
 from termloom.candidates.evidence import Evidence
 from termloom.candidates.occurrences import Matcher
+from termloom.candidates.packing import pack, packed_schema
 from termloom.engines import Engine
 from termloom.settings import Options
 from termloom.text.detect import check_language
@@ -14,17 +15,22 @@ _SAMPLE_PASSAGES = 400
 _SAMPLE_CHARACTERS = 100_000
 
 
-def find_occurrences(passages: nw.LazyFrame, matcher: Matcher, engine: Engine) -> nw.LazyFrame:
+def find_occurrences(
+    passages: nw.LazyFrame, matcher: Matcher, engine: Engine, *, packed: bool
+) -> nw.LazyFrame:
     progress.begin("Tagging")
     distinct = passages.select("passage", "text", "tags").unique("passage")
-    return engine.map_batches(distinct, matcher, matcher.schema, text="text")
+    found = engine.map_batches(distinct, matcher, matcher.schema, text="text")
+    return engine.map_batches(found, pack, packed_schema(matcher.schema)) if packed else found
 
 
 def tagged_evidence(
     documents: nw.LazyFrame, matcher: Matcher, options: Options, engine: Engine
 ) -> Evidence:
     """The evidence of documents that are tagged now, with no cache."""
-    occurrences = engine.keep(find_occurrences(documents, matcher, engine))
+    occurrences = engine.keep(
+        find_occurrences(documents, matcher, engine, packed=not engine.in_process)
+    )
     return Evidence(engine, options, documents, occurrences)
 
 

@@ -1,0 +1,69 @@
+"""Shuffling rows as parcels of Arrow bytes, which Spark moves and sorts without opening.
+
+Spark's own shuffle converts, hashes and sorts each row, and takes several times as long.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+import polars as pl
+
+from termloom.errors import TermloomError
+
+PARCELS = pl.Schema({"bucket": pl.Int32, "hashing": pl.Int64, "rows": pl.Binary})
+# A worker holds one bucket at a time, or as many small ones as fit in BATCH_BYTES.
+BUCKETS_A_PARTITION = 32
+BATCH_BYTES = 48_000_000
+
+
+def wrap(by: str, buckets: int, tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Parcels, such that the rows with one value of `by` all go to one bucket."""
+    for table in _joined(tables):
+        bucketed = table.with_columns(_bucket=pl.col(by).hash() % buckets)
+        parts = bucketed.partition_by("_bucket", as_dict=True, include_key=False)
+        yield pl.DataFrame(
+            {
+                "bucket": [bucket for (bucket,) in parts],
+                "hashing": [_hashing()] * len(parts),
+                "rows": [_closed(part) for part in parts.values()],
+            },
+            PARCELS,
+        )
+
+
+def unwrap(parcels: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Batches of whole buckets, from parcels that come in the order of their buckets."""
+    rows = (row for table in parcels for row in table.iter_rows())
+    return _joined(
+        pl.concat(_opened(hashing, data) for _, hashing, data in bucket)
+        for _, bucket in groupby(rows, itemgetter(0))
+    )
+
+
+def _closed(rows: pl.DataFrame) -> bytes:
+    # In the newer layout a list of strings takes along the text of the rows it was cut from.
+    return rows.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getvalue()
+
+
+def _opened(hashing: int, data: bytes) -> pl.DataFrame:
+    if hashing != _hashing():
+        raise TermloomError("Spark's executors hash differently; give them one release of Polars")
+    return pl.read_ipc_stream(data)
+
+
+def _hashing() -> int:
+    """Polars does not promise that its hashes are the same in every release."""
+    return pl.Series(["a sample of some length"]).hash().item() >> 1
+
+
+def _joined(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    held, size = [], 0.0
+    for table in tables:
+        held.append(table)
+        size += table.estimated_size()
+        if size >= BATCH_BYTES:
+            yield pl.concat(held, rechunk=True)
+            held, size = [], 0
+    if held:
+        yield pl.concat(held, rechunk=True)
