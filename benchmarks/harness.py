@@ -14,6 +14,7 @@ import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 import psutil
@@ -24,6 +25,10 @@ from termloom.services.processes import free_port, wait_until
 HERE = Path(__file__).parent
 TERMLOOM = [str(Path(sys.executable).with_name("termloom"))]
 PEERS = ["jate==3.3.0", "pyate==0.5.3", "yake==0.7.3", "rake-nltk==1.0.6"]
+# pyate needs the first two; the rest are for spaCy in a UDF.
+PEERS += ["setuptools<80", "pandas<3", f"pyspark=={version('pyspark')}", "pyarrow", "pymongo"]
+
+printed: list[str] = []  # the tables, as Markdown
 
 
 @dataclass(frozen=True)
@@ -33,16 +38,21 @@ class Measured:
     output: str
 
 
-def measure(command, repeats=1):
+def measure(command, repeats=1, environment=()):
     """Run a whole process. Of several runs, the one with the median time."""
-    runs = sorted((_run(command) for _ in range(repeats)), key=lambda run: run.seconds)
+    runs = sorted((_run(command, environment) for _ in range(repeats)), key=lambda run: run.seconds)
     return runs[len(runs) // 2]
 
 
-def _run(command):
+def _run(command, environment):
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         began = time.perf_counter()
-        process = subprocess.Popen([str(part) for part in command], stdout=output, stderr=errors)
+        process = subprocess.Popen(
+            [str(part) for part in command],
+            stdout=output,
+            stderr=errors,
+            env=os.environ | dict(environment),
+        )
         with peak_memory(process.pid) as peak:
             process.wait()
             seconds = time.perf_counter() - began
@@ -71,9 +81,9 @@ def peak_memory(pid):
 
 
 @contextmanager
-def started(kind, scratch):
+def started(kind, scratch, *settings):
     """An embedded service, such as MongoDB or Spark, with its state in a scratch folder."""
-    service = kind(Home(scratch / "home"))
+    service = kind(Home(scratch / "home"), *settings)
     service.home.remember(f"{kind.title.lower()}_port", free_port())
     try:
         service.start()
@@ -95,8 +105,9 @@ def _peers_python():
     python = home / "bin/python"
     if not list(home.glob("lib/*/site-packages/en_core_web_sm")):
         subprocess.run([sys.executable, "-m", "venv", home], check=True)
-        install = [python, "-m", "pip", "install", "--quiet", *PEERS, "setuptools<80", "pandas<3"]
-        subprocess.run(install, check=True)
+        uv = Path(sys.executable).with_name("uv")
+        install = [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", python]
+        subprocess.run([*install, *PEERS], check=True)
         asyncio.run(_add_spacy_model(next(home.glob("lib/*/site-packages"))))
     return python
 
@@ -135,6 +146,6 @@ def write_jsonl(rows, path):
 
 
 def print_table(header, rows):
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
-    print()
+    lines = [header, ["---"] * len(header), *rows]
+    printed.append("".join(f"| {' | '.join(map(str, line))} |\n" for line in lines))
+    print(printed[-1], flush=True)

@@ -1,5 +1,6 @@
 """The engine that runs on a Spark session, classic or Spark Connect."""
 
+import atexit
 import gc
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ import polars as pl
 import pyarrow as pa
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as sql
+from pyspark.sql.connect.session import SparkSession as ConnectSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
 
@@ -49,6 +51,7 @@ class SparkEngine:
         return pl.DataFrame(frame.to_native().toArrow())
 
     def keep(self, frame: nw.LazyFrame) -> nw.LazyFrame:
+        _close_at_exit(self.session)
         return _wrap(frame.to_native().localCheckpoint())
 
     def read(self, *urls: str) -> nw.LazyFrame:
@@ -108,6 +111,13 @@ class SparkEngine:
 
 def _wrap(native: Any) -> nw.LazyFrame:
     return nw.from_native(native)
+
+
+@cache
+def _close_at_exit(session: SparkSession) -> None:
+    """A Connect client would otherwise hang Python's exit, as it tries to release a kept frame."""
+    if isinstance(session, ConnectSession):
+        atexit.register(session.client.close)
 
 
 @cache

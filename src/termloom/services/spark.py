@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -22,6 +22,7 @@ READY = "ready"
 @dataclass(frozen=True)
 class Spark:
     home: Home
+    overrides: Mapping[str, object] = field(default_factory=dict)
     title = "Spark"
 
     @property
@@ -49,7 +50,7 @@ class Spark:
         scratch = self.home.folder("spark")
         shutil.rmtree(scratch)  # Spark makes it again; a crash leaves its shuffle files there
         self.daemons[0].start(
-            server_command(claim_port(self.home, "spark", 15102), scratch),
+            server_command(claim_port(self.home, "spark", 15102), scratch, self.overrides),
             submit_environment() | {"SPARK_CONNECT_AUTHENTICATE_TOKEN": self.token},
         )
 

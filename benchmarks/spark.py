@@ -1,0 +1,87 @@
+"""The paper's four stages on a warm Spark: on all cores, on one, and against spaCy in a UDF."""
+
+import json
+import os
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from timeit import timeit
+
+from benchmarks.harness import abstracts, measure, peer, print_table, started, write_jsonl
+from termloom.corpus import Corpus
+from termloom.services.mongodb import MongoDB
+from termloom.services.spark import Spark, one_machine_settings, submit_environment
+from termloom.spark_jobs.job import spark_engine
+from termloom.stages.ingest import ingest
+from termloom.stages.preprocess import preprocess
+from termloom.stages.run import Run
+from termloom.stages.score import score
+from termloom.store.lake import Lake
+
+METRICS = ("c_value", "nc_value", "lidf_value")
+WARM_UPS, RUNS = 2, 3
+
+
+def main(data, documents=25_000):
+    with TemporaryDirectory() as folder:
+        source = write_jsonl(abstracts(data, documents), Path(folder) / "abstracts.jsonl")
+        ours = _stages(source)
+        with _on_one_core():
+            pinned = _stages(source)
+        theirs = _spacy_in_a_udf(source)
+
+    def row(name, seconds):
+        return [name, *(f"{each:.1f} s" for each in (*seconds, sum(seconds)))]
+
+    ratios = [one / every for one, every in zip(pinned, ours, strict=True)]
+    print_table(
+        [f"{documents:,} abstracts", "Preprocess", *(f"`{name}`" for name in METRICS), "All four"],
+        [
+            row("Termloom", ours),
+            row("Termloom, pinned to one core", pinned),
+            ["Ratio", *(f"{each:.2f}×" for each in (*ratios, sum(pinned) / sum(ours)))],
+            ["spaCy in a UDF", f"{theirs:.1f} s", *[""] * 4],
+            ["Ratio", f"{theirs / ours[0]:.1f}×", *[""] * 4],
+        ],
+    )
+
+
+def _stages(source):
+    """The median seconds of each stage, with no cache and with its MongoDB writes."""
+    corpus = Corpus(name="pubmed", sources=[str(source)])
+    with (
+        TemporaryDirectory() as folder,
+        started(MongoDB, Path(folder)) as mongo,
+        started(Spark, Path(folder)) as spark,
+        spark_engine(spark.uri) as engine,
+    ):
+        run = Run(corpus, "timed", Lake(folder, corpus.name), mongo.uri)
+        ingest(run, engine)
+        stages = [preprocess, *(partial(score, metric=name) for name in METRICS)]
+        seconds = [
+            [timeit(partial(stage, run, engine), "gc.enable()", number=1) for stage in stages]
+            for _ in range(WARM_UPS + RUNS)
+        ]
+    return [*map(median, zip(*seconds[WARM_UPS:], strict=True))]
+
+
+@contextmanager
+def _on_one_core():
+    """The servers that start meanwhile inherit the pin, and Spark sizes itself by it."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def _spacy_in_a_udf(source):
+    settings = json.dumps({name: str(value) for name, value in one_machine_settings().items()})
+    with TemporaryDirectory() as folder, started(MongoDB, Path(folder)) as mongo:
+        environment = submit_environment() | {"MONGO_URI": mongo.uri}
+        del environment["SPARK_HOME"]  # the peers have their own
+        command = peer("spacy_udf.py", source, folder, settings)
+        return float(measure(command, environment=environment).output.split()[-1])
