@@ -8,6 +8,7 @@ The technical corpora are English texts from unrelated fields. The words that al
 """
 
 from argparse import ArgumentParser
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
@@ -25,7 +26,7 @@ DIMENSIONS = 48
 ACADEMIC_WORDS = 200
 
 
-def vocabulary(code, size):
+def vocabulary(code: str, size: int) -> pl.DataFrame:
     """The commonest keys, each with its commonest spelling."""
     words = general_frequencies(code)["word"]
     words = words.filter(words.str.contains(r"^\p{L}{2,}$"))
@@ -33,7 +34,7 @@ def vocabulary(code, size):
     return table.unique("word", keep="first", maintain_order=True).head(size)
 
 
-def academic_words(corpora):
+def academic_words(corpora: list[str]) -> list[str]:
     english = find_language("en")
     words = general_frequencies("en").filter(
         pl.col("zipf") > 3.5,
@@ -54,7 +55,7 @@ def academic_words(corpora):
     return words.gather(np.argsort(-favour, kind="stable")[:ACADEMIC_WORDS]).to_list()
 
 
-def embedder(code):
+def embedder(code: str) -> Callable[[list[str]], np.ndarray]:
     if code == "en":
         import spacy
 
@@ -66,11 +67,11 @@ def embedder(code):
     return lambda words: model.encode(words, batch_size=256)
 
 
-def unit(vectors):
+def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
-def build(code, corpora):
+def build(code: str, corpora: list[str]) -> None:
     embed = embedder(code)
     words = vocabulary(code, 50_000 if code == "en" else 25_000)
     vectors = embed(words["spelling"].to_list())

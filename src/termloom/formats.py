@@ -10,6 +10,8 @@ from termloom.errors import TermloomError
 
 XLSX_ROWS = 1_048_575
 _CHUNK_ROWS = 100_000
+# A sheet's columns fit their first rows, up to this many characters.
+_WIDTH_ROWS, _WIDEST = 1_000, 60
 
 
 def check_fit(rows: pl.DataFrame, format: str) -> None:
@@ -59,8 +61,27 @@ def as_table(rows: pl.DataFrame) -> str:
 def write_xlsx(rows: pl.DataFrame, file: IO[bytes]) -> None:
     from xlsxwriter import Workbook
 
-    with Workbook(file, {"strings_to_formulas": False, "strings_to_urls": False}) as workbook:
-        _flat(rows).write_excel(workbook, autofit=True, freeze_panes=(1, 0))
+    # XlsxWriter would take such a text for its own markup.
+    cells = _flat(rows).with_columns(cs.string().str.replace(r"(?s)^(<r>.*</r>)$", "$1 "))
+    widths = cells.head(_WIDTH_ROWS).select(pl.all().cast(pl.String).str.len_chars().max()).row(0)
+    # Polars' own writer holds every cell in memory, and takes half as long again.
+    with Workbook(file, {"constant_memory": True}) as workbook:
+        sheet, decimals = workbook.add_worksheet(), workbook.add_format({"num_format": "0.000"})
+        writers = []
+        for place, ((name, kind), width) in enumerate(
+            zip(cells.schema.items(), widths, strict=True)
+        ):
+            width = min(max(len(name), 0 if kind.is_float() else width or 0), _WIDEST) + 4
+            sheet.set_column(place, place, width, decimals if kind.is_float() else None)
+            other = sheet.write_boolean if kind == pl.Boolean else sheet.write_string
+            writers.append(sheet.write_number if kind.is_numeric() else other)
+        sheet.write_row(0, 0, cells.columns, workbook.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, cells.height, cells.width - 1)
+        for number, row in enumerate(cells.iter_rows(), 1):
+            for place, value in enumerate(row):
+                if value is not None:
+                    writers[place](number, place, value)
 
 
 def _flat(rows: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from termloom.bootcat import fetching
 from termloom.bootcat.addresses import PRIVATE, is_allowed
 from termloom.bootcat.pages import web_pages
 from termloom.bootcat.settings import Growth
-from termloom.bootcat.waiting import retry_after
+from termloom.sources.waiting import retry_after
 from tests.bootcat.corpora import LOOPBACK
 from tests.bootcat.web import Reply, page, redirect, serve
 

@@ -1,3 +1,4 @@
+import gzip
 import io
 import sys
 
@@ -97,6 +98,34 @@ def test_pdf_cells_end_phrases(tmp_path):
     data = as_pdf(["Parts."], cells=[["heat pump", "gas boiler"], ["air filter", "valve"]])
     expected = "Parts.\n\nheat pump\n\ngas boiler\n\nair filter\n\nvalve"
     assert texts(save(tmp_path, "a.pdf", data)) == [expected]
+
+
+def test_raised_citations_are_no_part_of_a_word(tmp_path):
+    pieces = ["The pump", "12, 14", " fills a cm", "2", " tank.", "3"]
+    raised = '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr>'
+    runs = (f"<w:r>{raised * (n % 2)}<w:t>{text}</w:t></w:r>" for n, text in enumerate(pieces))
+    body = f'<w:document xmlns:w="urn:w"><w:p>{"".join(runs)}</w:p></w:document>'
+    save(tmp_path, "a.docx", as_zip({"word/document.xml": body}))
+    save(tmp_path, "a.html", "{}<sup>{}</sup>{}<sup>{}</sup>{}<sup>{}</sup>".format(*pieces))
+    assert texts(tmp_path) == ["The pump fills a cm2 tank."] * 2
+
+
+def test_gzip_as_people_have_it(tmp_path):
+    half = len(TEXT) // 2
+    save(
+        tmp_path,
+        "joined.txt.gz",
+        b"".join(gzip.compress(t.encode()) for t in (TEXT[:half], TEXT[half:])),
+    )
+    save(tmp_path, "unpacked by a browser.csv.gz", FILES["a.csv"])
+    save(tmp_path, "a.JSONL.GZIP", gzip.compress(FILES["a.jsonl"].encode()))
+    assert texts(tmp_path) == [TEXT] * 3
+
+
+def test_conllu_names_a_bad_line_and_reads_the_rest(tmp_path):
+    path = save(tmp_path, "a.conllu", "# text\r\n1\tpump" + "\t_" * 8 + "\r\n2 hums VERB\r\n")
+    assert table(path).select("text", "tags").rows() == [("pump", None)]
+    assert reading(path).set_aside[0].reason.startswith("line 3: not ten")
 
 
 def test_tmx_gives_the_side_in_the_language(tmp_path):

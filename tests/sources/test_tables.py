@@ -132,6 +132,14 @@ def test_data_frames(request, kind):
     assert rows.sort("id").select("id", "title_length", "text").rows() == EXPECTED
 
 
+def test_vectors_and_images_are_not_taken_for_text(tmp_path):
+    row = {"findings": ROWS[0][2], "embedding": [0.5] * 20}
+    assert texts(save(tmp_path, "a.jsonl", as_jsonl([row]))) == [ROWS[0][2]]
+    frame = pl.DataFrame([row | {"image": b"\xff\xd8", "photo": {"bytes": b"\xff", "path": "a"}}])
+    documents = documents_from_frame(frame, Options(), LocalEngine()).documents
+    assert LocalEngine().collect(documents)["text"].to_list() == [ROWS[0][2]]
+
+
 def test_texts_are_numbered_from_one():
     result = documents_from_texts(iter(["pump", "", None, "tank"]), Options(), LocalEngine())
     assert sorted(LocalEngine().collect(result.documents)["id"]) == ["1", "4"]

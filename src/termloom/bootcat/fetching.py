@@ -15,7 +15,7 @@ from yarl import URL
 
 from termloom.bootcat.addresses import PRIVATE, guarded_socket
 from termloom.bootcat.settings import Growth
-from termloom.bootcat.waiting import AGENT, LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
+from termloom.sources.waiting import AGENT, LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
 
 CONNECTIONS = 16
 MOST_REDIRECTS = 5

@@ -16,6 +16,10 @@ from termloom.text.tokens import tokenise
 _PLACES = pl.Schema({"concept": pl.String(), "places": pl.List(pl.Int64)})
 # A longer sentence is cut this many characters from the term.
 REACH = 240
+_WINDOW = ["passage", "low", "high"]
+_WINDOW_CHARACTERS, _BATCH_WINDOWS = 4_000, 2_000
+
+Passages = Mapping[int, tuple[str, str]]
 
 
 def describe(evidence: Evidence, candidates: nw.LazyFrame, limit: int) -> nw.LazyFrame:
@@ -51,47 +55,66 @@ def passage_texts(documents: nw.LazyFrame) -> nw.LazyFrame:
 
 
 def cut_examples(
-    places: Sequence[Sequence[int]], passages: Mapping[int, tuple[str, str]], language: Language
+    places: Sequence[Sequence[int]], passages: Passages, language: Language
 ) -> list[list[Example]]:
     """For each term's `places`, its sentences. `passages` gives their text and source."""
-    uses = [
-        (owner, *numbers[at : at + 3])
-        for owner, numbers in enumerate(places)
-        for at in range(0, len(numbers), 3)
-    ]
+    uses = pl.DataFrame(
+        [
+            (owner, *numbers[at : at + 3])
+            for owner, numbers in enumerate(places)
+            for at in range(0, len(numbers), 3)
+        ],
+        dict.fromkeys(["owner", "passage", "start", "end"], pl.Int64),
+        orient="row",
+    )
     found: list[list[Example]] = [[] for _ in places]
-    if not uses:
-        return found
-    windows = [passages[at][0][max(0, start - REACH) : end + REACH] for _, at, start, end in uses]
-    starts = pl.Series([min(start, REACH) for _, _, start, _ in uses])
-    for row, first, last, cut_first, cut_last in _sentences(windows, starts, language):
-        owner, passage, start, end = uses[row]
+    for owner, passage, start, end, first, last in _with_sentences(uses, passages, language):
         text, source = passages[passage]
-        window, at = windows[row], min(start, REACH)
-        before, after = window[first:at], window[at + end - start : last]
-        if cut_first and start > REACH:
+        before, after = text[max(first, start - REACH) : start], text[end : min(last, end + REACH)]
+        if first < start - REACH:
             before = "…" + (before.partition(" ")[2] or before)
-        if cut_last and end + REACH < len(text):
+        if last > end + REACH:
             after = (after.rpartition(" ")[0] or after) + "…"
         before, match, after = (p.replace("\n", " ") for p in (before, text[start:end], after))
+        example = Example(before, match, after, source)
         # Documents often repeat each other.
-        if all(example.sentence != before + match + after for example in found[owner]):
-            found[owner].append(Example(before, match, after, source))
+        if all(other.sentence != example.sentence for other in found[owner]):
+            found[owner].append(example)
     return found
 
 
-def _sentences(
-    windows: list[str], starts: pl.Series, language: Language
-) -> list[tuple[int, int, int, bool, bool]]:
-    """The span of the sentence at each window's start, and whether it is its first or last."""
-    tokens = tokenise(pl.Series(windows), language)
-    table = pl.DataFrame(
-        {"row": tokens.row, "sentence": tokens.sentence, "first": tokens.start, "last": tokens.end}
+def _with_sentences(uses: pl.DataFrame, passages: Passages, language: Language) -> list[tuple]:
+    """Each use, then its sentence's span. Uses that are near each other share a window of text."""
+    start, end = pl.col("start"), pl.col("end")
+    near = ["passage", start // _WINDOW_CHARACTERS]
+    placed = uses.with_row_index().with_columns(
+        # A window's edge cuts a word, so it lies well beyond the reach.
+        low=(start.min().over(near) - 2 * REACH).clip(0),
+        high=end.max().over(near) + 2 * REACH,
     )
-    spans = table.group_by("row", "sentence", maintain_order=True).agg(
-        pl.col("first").min(), pl.col("last").max()
+    windows = placed.select(_WINDOW).unique()
+    spans = [_sentences(some, passages, language) for some in windows.iter_slices(_BATCH_WINDOWS)]
+    if not spans:
+        return []
+    joined = (
+        placed.with_columns(reached=start + 1)
+        .sort("reached")
+        .join_asof(
+            pl.concat(spans).sort("last"),
+            left_on="reached",
+            right_on="last",
+            by=_WINDOW,
+            strategy="forward",
+            check_sortedness=False,
+        )
     )
-    row = pl.col("row")
-    spans = spans.with_columns(opens=row.is_first_distinct(), closes=row.is_last_distinct())
-    reaching = spans.filter(spans["last"] > starts.gather(spans["row"]))
-    return reaching.filter(row.is_first_distinct()).drop("sentence").rows()
+    return joined.drop_nulls().sort("index").select(*uses.columns, "first", "last").rows()
+
+
+def _sentences(windows: pl.DataFrame, passages: Passages, language: Language) -> pl.DataFrame:
+    texts = [passages[passage][0][low:high] for passage, low, high in windows.iter_rows()]
+    tokens = tokenise(pl.Series(texts), language)
+    return windows[tokens.row[tokens.opens]].with_columns(
+        first=pl.col("low") + pl.Series(tokens.start[tokens.opens]),
+        last=pl.col("low") + pl.Series(tokens.end[tokens.closes]),
+    )

@@ -10,7 +10,7 @@ from termloom.glossary import Article
 from termloom.glossary.drafts import draft_entries
 from termloom.glossary.examples import cut_examples, describe, passage_texts
 
-_BATCH_ROWS = 5_000
+_BATCH_ROWS = 30_000
 
 
 def extracted_articles(evidence: Evidence, rows: pl.DataFrame, examples: int) -> Iterator[Article]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from html import escape
 
 from termloom.glossary import Article, Form, Heading
@@ -52,20 +53,27 @@ def _about(article: Article, heading: Heading) -> Iterator[str]:
 
 
 def _terms(article: Article) -> Iterator[str]:
-    forms = article.forms
+    forms, part_of_speech = article.forms, article.entry.part_of_speech or "noun"
     abbreviated = any(form.acronym for form in forms)
     for form in forms:
         yield (
             _leaf("term", form.text)
-            + _leaf("termNote", article.entry.part_of_speech or "noun", "partOfSpeech")
-            + _leaf("termNote", _term_type(form, form is forms[0], abbreviated), "termType")
-            + _leaf("termNote", f"{form.usage}Term-admn-sts", "administrativeStatus")
+            + _notes(part_of_speech, _term_type(form, form is forms[0], abbreviated), form.usage)
             + "".join(
                 f"<descripGrp>{_leaf('descrip', example.sentence, 'context')}"
                 f"{_leaf('admin', example.source, 'source')}</descripGrp>"
                 for example in (article.examples if form is forms[0] else ())
             )
         )
+
+
+@cache
+def _notes(part_of_speech: str, term_type: str, usage: str) -> str:
+    return (
+        _leaf("termNote", part_of_speech, "partOfSpeech")
+        + _leaf("termNote", term_type, "termType")
+        + _leaf("termNote", f"{usage}Term-admn-sts", "administrativeStatus")
+    )
 
 
 def _term_type(form: Form, headword: bool, abbreviated: bool) -> str:
@@ -75,6 +83,8 @@ def _term_type(form: Form, headword: bool, abbreviated: bool) -> str:
 
 
 def _leaf(name: str, text: str, kind: str | None = None) -> str:
+    if not text:
+        return ""
     attribute = f' type="{kind}"' if kind else ""
     content = escape(_NOT_XML.sub(" ", text), quote=False)
-    return f"<{name}{attribute}>{content}</{name}>" if text else ""
+    return f"<{name}{attribute}>{content}</{name}>"

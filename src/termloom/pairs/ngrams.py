@@ -12,8 +12,8 @@ from termloom.errors import TermloomError
 from termloom.pairs.counts import Counts, with_words
 from termloom.pairs.ngram_files import GRAMS, LONGEST, read_grams, slot
 from termloom.settings import Options
-from termloom.sources import SetAside
 from termloom.sources.files import distinct, find_files
+from termloom.sources.summary import SetAside, at_lines
 from termloom.text.languages import find_language
 from termloom.text.phrases import WORD
 from termloom.text.taggers import Tagger, choose_tagger
@@ -101,8 +101,7 @@ def _set_aside(grams: nw.LazyFrame, options: Options, engine: Engine) -> list[Se
         if line is None:
             # Part of a file would make every score wrong.
             raise TermloomError(f"{file}: {fault}")
-        more = f" and {lines - 1:,} more" if lines > 1 else ""
-        found.append(SetAside(file, f"line {line}{more}: {fault}"))
+        found.append(SetAside(file, at_lines(line, lines, fault)))
     if found and options.strict:
         raise TermloomError(f"--strict stopped at {': '.join(found[0])}")
     return found

@@ -113,12 +113,20 @@ def _named(names: Sequence[str], folded: Iterable[str]) -> list[str]:
     ]
 
 
+def is_text(value: Any) -> bool:
+    """Not a vector or an image, whose numbers and bytes would pass for words."""
+    if isinstance(value, dict):
+        return any(map(is_text, value.values())) and bytes not in map(type, value.values())
+    return any(map(is_text, value)) if isinstance(value, list) else isinstance(value, str)
+
+
 def _likely_texts(sample: Sequence[Row], names: list[str], title: str | None) -> list[str]:
     def filled(name: str) -> bool:
         return any(cell(row.get(name)) for row in sample)
 
     def prose(name: str) -> bool:
-        cells = [text for row in sample if (text := cell(row.get(name))[:200])]
+        values = (row.get(name) for row in sample)
+        cells = [text for value in values if is_text(value) and (text := cell(value)[:200])]
         return bool(cells) and sum(map(words_in, cells)) >= _PROSE_WORDS * len(cells)
 
     if usual := _named(names, TEXT_NAMES[0]):

@@ -19,9 +19,8 @@ def decode(content: Content, *, html: bool = False, declared: str | None = None)
             text = data.decode(encoding).removeprefix("\ufeff")
         else:
             # UTF-16 with no byte order mark, and ISO-2022-JP, would pass for UTF-8.
-            likely = [] if b"\0" in data[:16] else ["utf-8"]
-            likely = ["iso-2022-jp-ext", *likely] if b"\x1b$B" in data else likely
-            likely += [declared] if declared else []
+            utf8 = None if b"\0" in data[:16] or b"\x1b$B" in data else "utf-8"
+            likely = list(filter(None, [utf8, declared]))
             text = UnicodeDammit(data, user_encodings=likely, is_html=html).unicode_markup or ""
     except UnicodeDecodeError as error:
         raise UnreadableError(

@@ -16,7 +16,8 @@ from termloom.sources.limits import FILE_BYTES
 STANDARD_INPUT = "-"
 # Hidden files, Office's lock files, editors' backups, and what Spark and desktops leave about.
 _CLUTTER = re.compile(
-    r"(?:^|/)(?:\.[^/]*|~\$[^/]*|[^/]*~|__MACOSX|__pycache__|_SUCCESS|Thumbs\.db|desktop\.ini)(?:/|$)"
+    r"(?:^|/)(?:\.[^/]*|~\$[^/]*|[^/]*~|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini"
+    r"|_SUCCESS|_(?:common_)?metadata|_(?:started|committed)_\d+)(?:/|$)"
 )
 
 

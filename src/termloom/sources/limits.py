@@ -27,9 +27,9 @@ def allowance(content: Content) -> int:
     return max(FREE_EXPANSION_BYTES, EXPANSION * len(content.data))
 
 
-def check_expansion(unpacked: int, allowed: int) -> None:
+def check_expansion(unpacked: int, allowed: int, remedy: str = "unpack it yourself") -> None:
     if unpacked > allowed:
         raise UnreadableError(
             f"it unpacks to over {EXPANSION} times its size, which is the limit; "
-            "if you trust it, unpack it yourself"
+            f"if you trust it, {remedy}"
         )

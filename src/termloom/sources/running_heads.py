@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 # Starts a line that stands apart in the top or bottom margin.
 IN_MARGIN = "\x01"
+_FULL_LINE = 50
 _PAGE_NUMBER = re.compile(r"\W*(?:page |p\. ?)?(?:#|[ivx]{1,5})(?: ?(?:of|/) ?#)?\W*")
 
 
@@ -34,14 +35,27 @@ def without_running_heads(pages: Sequence[str]) -> list[str]:
         return on_most and len(lines) > 2 and not shape.endswith(".")
 
     return [
-        "\n".join(
-            # A line that stays although it stands apart is a paragraph of its own.
-            f"\n{line[1:]}\n" if line.startswith(IN_MARGIN) else line
-            for place, line in enumerate(lines)
-            if not furniture(lines, place)
-        )
+        _joined([line for place, line in enumerate(lines) if not furniture(lines, place)])
         for lines in split
     ]
+
+
+def runs_on(line: str) -> bool:
+    """Whether it looks like a full line of prose that stops in mid-sentence."""
+    return len(line) >= _FULL_LINE and "\t" not in line and not line.endswith(tuple(".!?:。"))
+
+
+def _joined(lines: list[str]) -> str:
+    """Lines that stay in a margin are a paragraph, unless that would cut a sentence in two."""
+    texts = [line.removeprefix(IN_MARGIN) for line in lines]
+    # The pages before and after count as margin.
+    in_margin = [True, *(line.startswith(IN_MARGIN) for line in lines), True]
+    for place, text in enumerate(texts):
+        before, own, after = in_margin[place : place + 3]
+        if own:
+            goes_on = text[:1].islower() or (before and place > 0)
+            texts[place] = "\n" * (not goes_on) + text + "\n" * (not (after and runs_on(text)))
+    return "\n".join(texts)
 
 
 def _shape(line: str) -> str:

@@ -44,8 +44,7 @@ def summarise(parsed: nw.LazyFrame, engine: Engine) -> dict[str, Outcome]:
         if category is not None and category not in outcome.categories:
             outcome.categories.append(category)
         if fault and line is not None:
-            more = f" and {rows - 1:,} more" if rows > 1 else ""
-            outcome.faults.append((source, f"line {line}{more}: {fault}"))
+            outcome.faults.append((source, at_lines(line, rows, fault)))
         elif fault:
             outcome.faults.append((source, fault))
         elif empty:
@@ -55,6 +54,11 @@ def summarise(parsed: nw.LazyFrame, engine: Engine) -> dict[str, Outcome]:
             if source not in outcome.sources[-1:]:
                 outcome.sources.append(source)
     return outcomes
+
+
+def at_lines(first: int, count: int, fault: str) -> str:
+    more = f" and {count - 1:,} more" if count > 1 else ""
+    return f"line {first}{more}: {fault}"
 
 
 def set_aside_in(outcomes: Iterable[Outcome]) -> list[SetAside]:

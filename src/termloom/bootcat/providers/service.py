@@ -11,8 +11,8 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from termloom.bootcat.waiting import LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
 from termloom.errors import UnavailableError
+from termloom.sources.waiting import LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
 
 RETRY_SECONDS: tuple[float, ...] = (1, 2, 4, 8)
 TIMEOUT_SECONDS = 60

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 
+from polars.exceptions import PanicException
+
 from termloom.errors import TermloomError
 from termloom.sources.records import Content, Record, Share, UnreadableError
 from termloom.sources.sniffing import sniff
@@ -23,15 +25,15 @@ FORMATS = (
     Format("markdown", "Markdown", "md markdown", 10),
     Format("html", "HTML", "html htm xhtml", 10),
     Format("pdf", "PDF", "pdf", 0.5),
-    Format("docx", "DOCX", "docx", 1),
+    Format("docx", "DOCX", "docx", 4),
     Format("delimited", "CSV", "csv tsv tab", 40, shared=True),
     Format("xlsx", "Excel", "xlsx xlsm xls", 5, shared=True),
     Format("json", "JSON", "json jsonl ndjson", 100, shared=True),
-    Format("parquet", "Parquet", "parquet", 30, shared=True),
+    Format("parquet", "Parquet", "parquet parq pq", 30, shared=True),
     Format("xml", "XML", "xml tmx", 20, shared=True),
     Format("medline", "MEDLINE", "nbib medline", 20, shared=True),
     Format("conllu", "CoNLL-U", "conllu", 20),
-    Format("gzip", "gzip", "gz", 20, shared=True),
+    Format("gzip", "gzip", "gz gzip", 20, shared=True),
     Format("zip", "zip", "zip", 3, shared=True),
 )
 _BY_EXTENSION = {name: format_ for format_ in FORMATS for name in format_.extensions.split()}
@@ -78,6 +80,9 @@ def guarded(records: Iterator[Record], label: str) -> Iterator[Record]:
         yield Record(fault=str(error))
     except (TermloomError, ImportError, MemoryError):
         raise
-    except Exception as error:  # each parser has its own ways to fail on a damaged file
+    except (
+        Exception,
+        PanicException,
+    ) as error:  # each parser has its own ways to fail on a damaged file
         cause = str(error).partition("\n")[0][:120] or type(error).__name__
         yield Record(fault=f"it is damaged, or is not {label} ({cause}); save or fetch it again")

@@ -1,64 +1,77 @@
 """CoNLL-U: text that is already tagged (universaldependencies.org/format.html)."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import polars as pl
 
 from termloom.sources.decoding import decode
 from termloom.sources.records import Content, Record
 from termloom.text.normalise import clean_characters
-from termloom.text.tags import tag_letters
+from termloom.text.tags import UPOS, tag_letters
 
-_NEWDOC = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*\S))?")
-_FIELDS = 10
-
-
-@dataclass
-class _Document:
-    id: str | None = None
-    forms: list[str] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
-
-    def record(self, row: int | None) -> Record:
-        text = "".join(map(str.__add__, self.forms, self.gaps)).rstrip()
-        if set(self.tags) <= {"_"}:
-            return Record(text, id=self.id, row=row)
-        letters = (
-            " ".join(tag_letters(word, tag) for word in form.split(" ")) + " " * len(gap)
-            for form, tag, gap in zip(self.forms, self.tags, self.gaps, strict=True)
-        )
-        return Record(text, id=self.id, row=row, tags="".join(letters)[: len(text)])
+_NEWDOC = r"^#\s*newdoc(?:\s+id\s*=\s*(.*\S))?"
+_TOKEN = r"^[0-9]+(?:[-.][0-9]+)?(?:\t[^\t]*){9}"
+_LETTERS = {tag: tag_letters("x", tag) for tag in UPOS}
 
 
 def read(content: Content) -> Iterator[Record]:
-    document = _Document()
-    documents = [document]
-    first = last = 0  # the words of the latest multiword token
-    lines = clean_characters(pl.Series([decode(content)])).item().split("\n")
-    for number, line in enumerate(lines, 1):
-        fields = line.split("\t")
-        if line.startswith("#"):
-            if newdoc := _NEWDOC.match(line):
-                documents.append(document := _Document(newdoc[1]))
-        elif not line.strip():
-            first = last = 0
-            document.gaps[-1:] = ["\n\n"] * bool(document.gaps)
-        elif len(fields) < _FIELDS or not re.fullmatch(r"\d+(?:[-.]\d+)?", fields[0]):
-            yield Record(fault="not ten CoNLL-U fields with tabs between; mend it", row=number)
-        elif "." in fields[0]:
-            continue  # an empty node is not in the text
-        elif fields[0].isdigit() and first <= int(fields[0]) <= last:
-            if int(fields[0]) == first and document.tags:
-                document.tags[-1] = fields[3]
-        else:
-            if "-" in fields[0]:
-                first, last = map(int, fields[0].split("-"))
-            document.forms.append(fields[1].strip())
-            document.tags.append(fields[3])
-            document.gaps.append("" if "SpaceAfter=No" in fields[9] else " ")
-    documents = [document for document in documents if document.forms]
-    for row, document in enumerate(documents, 1):
-        yield document.record(row if len(documents) > 1 else None)
+    line = pl.col("line")
+    text = clean_characters(pl.Series("line", [decode(content)]))
+    blank, newdoc = line.str.strip_chars() == "", line.str.contains(_NEWDOC)
+    lines = (
+        text.str.split("\n")
+        .explode()
+        .to_frame()
+        .with_row_index("number", 1)
+        .with_columns(sentence=blank.cum_sum(), document=newdoc.cum_sum())
+    )
+    ids = dict(lines.filter(newdoc).select("document", line.str.extract(_NEWDOC)).rows())
+    lines = lines.filter(~blank, ~line.str.starts_with("#"))
+    is_token = lines["line"].str.contains(_TOKEN)
+    for number in lines["number"].filter(~is_token):
+        yield Record(fault="not ten CoNLL-U fields with tabs between; mend it", row=number)
+    documents = _documents(_written(lines.filter(is_token).lazy())).collect().rows()
+    for row, (document, words, tags, tagged) in enumerate(documents, 1):
+        words = words.rstrip()
+        yield Record(
+            words,
+            id=ids.get(document),
+            row=row if len(documents) > 1 else None,
+            tags=tags[: len(words)] if tagged else None,
+        )
+
+
+def _written(tokens: pl.LazyFrame) -> pl.LazyFrame:
+    """The tokens that stand in the text. A multiword token has the tag of its first word."""
+    fields, id_, tag = pl.col("line").str.splitn("\t", 5).struct, pl.col("id"), pl.col("tag")
+    tokens = tokens.with_columns(id=fields[0], form=fields[1].str.strip_chars(), tag=fields[3])
+    multiword = id_.str.contains("-", literal=True)
+    # Counted from the start of the file, so that no range reaches into the next sentence.
+    last_word = id_.str.split("-").list.last().cast(pl.Int32, strict=False)
+    place = pl.col("sentence").cast(pl.Int64) * 2**31 + last_word
+    covered = place <= pl.when(multiword).then(place).forward_fill().fill_null(-1)
+    return (
+        tokens.filter(~id_.str.contains(".", literal=True))  # an empty node is not in the text
+        .with_columns(tag=pl.when(multiword).then(tag.shift(-1)).otherwise(tag))
+        .filter(multiword | ~covered)
+    )
+
+
+def _documents(tokens: pl.LazyFrame) -> pl.LazyFrame:
+    """Each one's number, text and tags, and whether it has any."""
+    form, tag, sentence = pl.col("form"), pl.col("tag"), pl.col("sentence")
+    closes = sentence.ne_missing(sentence.shift(-1))
+    spaced = ~pl.col("line").str.contains("SpaceAfter=No", literal=True)
+
+    def gap(between_sentences: str) -> pl.Expr:
+        within = pl.when(spaced).then(pl.lit(" ")).otherwise(pl.lit(""))
+        return pl.when(closes).then(pl.lit(between_sentences)).otherwise(within)
+
+    letter = tag.replace_strict(_LETTERS, default=_LETTERS["X"])
+    return (
+        tokens.with_columns(
+            text=form + gap("\n\n"), tags=form.str.replace_all("[^ ]", letter) + gap("  ")
+        )
+        .group_by("document", maintain_order=True)
+        .agg(pl.col("text", "tags").str.join(""), (tag != "_").any())
+    )

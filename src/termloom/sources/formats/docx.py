@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from termloom.sources.archives import open_zip, read_member
 from termloom.sources.elements import events
+from termloom.sources.notes import is_note_mark
 from termloom.sources.records import Content, Record, UnreadableError
 
 # A fallback repeats its text box for old readers; properties hold tab stops, which are no tabs.
@@ -32,10 +33,12 @@ def _paragraphs(xml: str) -> Iterator[str]:
     # A text box is a paragraph in the middle of another.
     open_paragraphs: list[list[str]] = [[]]
     skipping = 0
-    contents_entry = False
+    contents_entry = raised = False
     for starts, name, element in events(xml):
         if name in _SKIPPED:
             skipping += 1 if starts else -1
+        elif name in ("r", "vertAlign") and starts:
+            raised = "superscript" in element.attrib.values()
         elif name == "pStyle" and starts:
             contents_entry = any(style.startswith("TOC") for style in element.attrib.values())
         elif skipping:
@@ -48,7 +51,7 @@ def _paragraphs(xml: str) -> Iterator[str]:
                 yield text
             contents_entry = False
             element.clear()
-        elif not starts:
-            open_paragraphs[-1].append(
-                element.text or "" if name == "t" else _CHARACTERS.get(name, "")
-            )
+        elif not starts and (piece := element.text if name == "t" else _CHARACTERS.get(name)):
+            pieces = open_paragraphs[-1]
+            if not (raised and is_note_mark("".join(pieces[-3:]), piece)):
+                pieces.append(piece)

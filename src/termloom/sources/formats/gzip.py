@@ -14,10 +14,12 @@ _CHUNK = 4 * limits.MEGABYTE
 def read(content: Content) -> Iterator[Record]:
     allowed = limits.allowance(content)
     unpacked = BytesIO()
-    with GzipFile(fileobj=BytesIO(content.data)) as stream:
+    name = content.name.rpartition(".")[0] if formats.extension(content.name) else content.name
+    # Browsers unpack a download and keep its name; Parquet is so named for what it packs inside.
+    packed = content.data.startswith(b"\x1f\x8b") or not (content.data and formats.extension(name))
+    with GzipFile(fileobj=BytesIO(content.data)) if packed else BytesIO(content.data) as stream:
         while unpacked.write(stream.read(_CHUNK)):
             limits.check_expansion(unpacked.tell(), allowed)
             limits.check_size(unpacked.tell())
-    name = content.name[: -len(".gz")] if formats.extension(content.name) else content.name
-    inner = replace(content, name=name, data=unpacked.getvalue())
-    yield from formats.read(replace(inner, depth=content.depth + 1, allowance=allowed))
+    data, depth = unpacked.getvalue(), content.depth + 1
+    yield from formats.read(replace(content, name=name, data=data, depth=depth, allowance=allowed))

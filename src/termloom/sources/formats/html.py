@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from termloom.sources.decoding import decode
+from termloom.sources.notes import is_note_mark
 from termloom.sources.records import OWN_OUTPUT, Content, Record, UnreadableError
 from termloom.text.languages import word_set
 
@@ -57,6 +58,8 @@ def visible_text(page: LexborHTMLParser, skipped: set[int], *, keep_lines: bool 
             pieces.append(text if lines else _SOURCE_SPACE.sub(" ", text))
         elif tag == "br":
             pieces.append("\n")
+        elif tag == "sup" and is_note_mark("".join(pieces[-3:]), node.text()):
+            continue
         elif node.is_element_node:
             if tag not in _INLINE and ":" not in (tag or ""):
                 pieces.append("\n\n")

@@ -14,6 +14,7 @@ from termloom.sources.columns import (
     cell,
     choose_columns,
     fold,
+    is_text,
 )
 from termloom.sources.decoding import decode
 from termloom.sources.records import Content, Record, UnreadableError
@@ -74,7 +75,7 @@ def _items(value: Any) -> list[Any]:
         return [dict(zip(value, cells, strict=True)) for cells in zip(*plain, strict=True)]
     if len(parts) == 1 and isinstance(parts[0], dict):
         return _items(parts[0])
-    lists = [part for part in parts if isinstance(part, list)]
+    lists = [part for part in parts if isinstance(part, list) and is_text(part)]
     rows = max(lists, key=lambda part: len(cell(part)), default=[])
     # An envelope holds little but its rows, while a document outweighs its list of authors.
     own = sum(len(part) for part in parts if isinstance(part, str))

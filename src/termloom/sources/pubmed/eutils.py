@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from termloom.errors import TermloomError, UnavailableError
 from termloom.sources.files import shown
+from termloom.sources.waiting import retry_after
 
 KEY_VARIABLE = "NCBI_API_KEY"
 REQUESTS_A_SECOND = 3
@@ -70,10 +71,8 @@ class Client:
                     raise TermloomError(
                         f"PubMed does not accept the key; correct or unset {KEY_VARIABLE}"
                     ) from None
-                after = error.headers.get("Retry-After", "")
-                raise _RetryError(
-                    f"HTTP {error.code}", int(after) if after.isdigit() else 0
-                ) from None
+                seconds = retry_after(error.headers.get("Retry-After"))
+                raise _RetryError(f"HTTP {error.code}", seconds) from None
         except (OSError, HTTPException) as error:
             raise _RetryError(str(getattr(error, "reason", type(error).__name__))) from None
 
