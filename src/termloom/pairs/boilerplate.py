@@ -45,7 +45,7 @@ def marked(
     frequency, repeats = nw.col("frequency"), nw.col("repeats").fill_null(0)
     common = pairs.filter(frequency >= max(minimum, FEWEST_REPEATS))
     wanted = uses.join(common.select(_PAIR), on=_PAIR, how="semi")
-    counted = engine.map_groups(wanted, "left", _repeats, _REPEATS)
+    counted = engine.map_groups([wanted], "left", _repeats, _REPEATS)
     fixed = (repeats >= FEWEST_REPEATS) & (repeats > REPEATED_SHARE * frequency)
     pairs = engine.keep(pairs.join(counted, on=_PAIR, how="left").with_columns(boilerplate=fixed))
     flag = nw.col("boilerplate")
