@@ -1,6 +1,7 @@
 """Rows as text and as spreadsheets."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from typing import IO
 
 import polars as pl
@@ -23,24 +24,23 @@ def write_rows(rows: pl.DataFrame, format: str, file: IO[bytes]) -> None:
     check_fit(rows, format)
     if format == "xlsx":
         write_xlsx(rows, file)
+    elif format == "table":
+        file.write(as_table(rows).encode())
     else:
-        file.writelines(text.encode() for text in as_text(rows, format))
+        file.writelines(_chunks(rows, format))
 
 
-def as_text(rows: pl.DataFrame, format: str) -> Iterator[str]:
-    if format == "table":
-        yield as_table(rows)
-        return
+def _chunks(rows: pl.DataFrame, format: str) -> Iterator[memoryview]:
     for offset in range(0, max(1, len(rows)), _CHUNK_ROWS):
-        chunk = rows.slice(offset, _CHUNK_ROWS)
+        chunk, buffer = rows.slice(offset, _CHUNK_ROWS), BytesIO()
         if format == "jsonl":
-            yield chunk.write_ndjson()
+            chunk.write_ndjson(buffer)
         else:
             # A spreadsheet would run a cell that starts like a formula.
             cells = _flat(chunk).with_columns(cs.string().str.replace(r"^([=+@\t\r-])", "'$1"))
-            yield cells.write_csv(
-                separator={"csv": ",", "tsv": "\t"}[format], include_header=not offset
-            )
+            separator = {"csv": ",", "tsv": "\t"}[format]
+            cells.write_csv(buffer, separator=separator, include_header=not offset)
+        yield buffer.getbuffer()
 
 
 def as_table(rows: pl.DataFrame) -> str:

@@ -45,16 +45,18 @@ def shown(candidates: nw.LazyFrame, evidence: Evidence, min_frequency: int) -> n
 
 def rank(scored: nw.LazyFrame, top: int | None = None, extra: Sequence[str] = ()) -> nw.LazyFrame:
     """The rows of `tables.TERMS`, in any order."""
-    highest = nw.col("highest")
+    score, highest = nw.col("score"), nw.col("highest")
+    # Polars divides by one number by multiplying with its inverse, which may miss 1.
+    share = nw.when(score == highest).then(1.0).otherwise(score / highest + 0.0)
     return (
         best(scored, top)
-        .with_columns(highest=nw.col("score").max())
+        .with_columns(highest=score.max())
         .with_row_index("rank", order_by=_ORDER)
         .with_columns(
             rank=nw.col("rank").cast(nw.Int64) + 1,
             # Adding 0 turns −0.0 into 0.0.
-            score=nw.col("score") + 0.0,
-            normalized=nw.when(highest > 0).then(nw.col("score") / highest + 0.0).otherwise(0.0),
+            score=score + 0.0,
+            normalized=nw.when(highest > 0).then(share).otherwise(0.0),
         )
         .select(*TERMS.names(), *extra)
     )

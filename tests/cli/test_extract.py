@@ -3,12 +3,13 @@ import io
 import json
 import subprocess
 import sys
+from io import BytesIO
 
 import polars as pl
 import pytest
 
 import termloom
-from termloom.formats import as_text, write_xlsx
+from termloom.formats import write_rows, write_xlsx
 from termloom.tables import TERMS
 
 TEXTS = ["The fuel cell stack is hot. Fuel cells are quiet.", "A fuel cell (FC) needs hydrogen."]
@@ -91,7 +92,8 @@ def test_the_local_path_imports_nothing_heavy(folder):
 
 def test_text_stays_text_in_a_spreadsheet():
     rows = pl.DataFrame({"term": ["=1+1", "a, b"], "score": [-1.0, 2.0]})
-    assert list(csv.reader("".join(as_text(rows, "csv")).splitlines()))[1:] == [
+    write_rows(rows, "csv", written := BytesIO())
+    assert list(csv.reader(written.getvalue().decode().splitlines()))[1:] == [
         ["'=1+1", "-1.0"],
         ["a, b", "2.0"],
     ]

@@ -123,7 +123,7 @@ class Matcher:
         spans = np.array(
             [*find_definitions(tokens, short, self.language.stop_words)], np.int64
         ).reshape(-1, 3)
-        for length in np.unique(spans[:, 2]).tolist():
+        for length in set(spans[:, 2].tolist()):
             token, begin, _ = spans[spans[:, 2] == length].T
             rows = np.searchsorted(first, token)
             long_forms.scatter(rows, speller.keys(begin, length))

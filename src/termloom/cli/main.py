@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from typing import Annotated, Any
 
@@ -81,6 +82,8 @@ def main() -> None:
     # Collecting cycles during imports and at exit would take a tenth of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # NumPy would start threads for linear algebra, which spin while they wait for none.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except (TermloomError, OSError) as error:

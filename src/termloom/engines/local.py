@@ -72,7 +72,7 @@ class LocalEngine:
             characters = table[text].str.len_bytes().cast(pl.Int64).sum()
             batches = by_characters(table, text, _even(int(characters), self.batch_characters))
         else:
-            batches = list(table.iter_slices(self.batch_rows))
+            batches = list(table.iter_slices(_even(len(table), self.batch_rows)))
         return self.map_tasks(batches, lambda batch: [function(batch)], schema)
 
     def map_tasks(

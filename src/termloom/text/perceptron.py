@@ -122,7 +122,7 @@ class Perceptron:
         scores = self._word_scores(tokens.words, forms, context, at)
         with_last_tag, word = self._rows_by_last_tag(forms), context[at]
         begin = 0
-        for end in np.unique(np.cumsum(np.bincount(position))):
+        for end in dict.fromkeys(np.cumsum(np.bincount(position)).tolist()):
             here = at[begin:end]
             last_tag = history[here - 1]
             total = scores[begin:end] + self._history[last_tag, history[here - 2]]

@@ -48,12 +48,18 @@ class Tokens:
     def closes(self) -> Flags:
         return np.roll(self.opens, -1)
 
+    @cached_property
+    def _matched(self) -> dict[str, Flags]:
+        return {}
+
     def each(self, of_words: pl.Series) -> NDArray:
         """A value for each distinct word, spread to its tokens."""
         return of_words.to_numpy().take(self.word)
 
     def matching(self, pattern: str) -> Flags:
-        return self.each(self.words.str.contains(pattern))
+        if pattern not in self._matched:
+            self._matched[pattern] = self.words.str.contains(pattern).to_numpy()
+        return self._matched[pattern].take(self.word)
 
     def among(self, word_list: frozenset[str]) -> Flags:
         return self.each(self.folded.is_in(list(word_list)))
