@@ -33,16 +33,20 @@ def mongo_uri(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def spark(tmp_path_factory):
-    """A session on the same Spark Connect server that `termloom up` starts."""
-    from pyspark.sql import SparkSession
-
+def spark_uri(tmp_path_factory):
+    """The same Spark Connect server that `termloom up` starts."""
     from termloom.services.spark import Spark
 
     with started(Spark, tmp_path_factory.mktemp("spark")) as server:
-        session = SparkSession.builder.remote(server.uri).getOrCreate()
+        yield server.uri
+
+
+@pytest.fixture(scope="session")
+def spark(spark_uri):
+    from pyspark.sql import SparkSession
+
+    with SparkSession.builder.remote(spark_uri).getOrCreate() as session:
         yield session
-        session.stop()
 
 
 @pytest.fixture(scope="session")

@@ -54,3 +54,16 @@ def test_each_document_keeps_its_own_definition_and_the_rest_stay_apart():
 def test_a_long_form_that_is_no_candidate_leaves_its_short_form_a_row():
     found = rows("The Centre for Gas and Oil (CGO) met. The CGO agreed.")
     assert found["cgo"]["frequency"] == 2
+
+
+def test_a_statistic_in_brackets_is_defined_by_its_initials_alone():
+    found = rows("They had rheumatoid arthritis (RR, 1.5).", "We saw a hazard ratio (HR, 0.8).")
+    assert found["rheumatoid arthritis"]["acronyms"] == []
+    assert found["hazard ratio"]["acronyms"] == ["HR"]
+
+
+def test_a_seldom_used_acronym_earns_a_share_of_the_bonus():
+    texts = ["A heat pump (HP) ran.", "A gas boiler (GB) ran.", *["A heat pump ran."] * 38]
+    terms = termloom.extract(texts, explain=True)
+    bonus = dict(terms["key", "abbreviated"].rows())
+    assert (bonus["gas boiler"], bonus["heat pump"]) == (1.25, pytest.approx(1.25 / 4))

@@ -122,3 +122,10 @@ def test_the_shared_cases(shared_data):
 @pytest.mark.parametrize("piece", ["a", "a-", "a.b", "1,", "http://", "(HF) ", "valve pump "])
 def test_an_endless_run_hides_no_other_term(piece):
     assert frequencies(piece * 40_000 + ". The gas boiler.", language="en")["gas boiler"] == 1
+
+
+def test_numbered_parts_of_a_text_are_no_terms():
+    text = "The H.264 codec is in Vol.39 of the journal, in Fig.2b and in A.2.1 of the standard."
+    terms = " ".join(termloom.extract([text])["term"])
+    assert "H.264" in terms
+    assert not any(part in terms for part in ("Vol.39", "Fig.2b", "A.2.1"))

@@ -1,6 +1,8 @@
 """The rows depend on the documents alone: not on the engine, the batches or the order."""
 
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +11,7 @@ from polars.testing import assert_frame_equal
 
 import termloom
 from termloom import ranking
+from termloom.candidates.packing import pack, unpack
 from termloom.engines.local import LocalEngine
 from termloom.metrics import METRICS
 from termloom.settings import Options
@@ -88,3 +91,22 @@ def test_a_spark_frame_in_gives_a_spark_frame_out(spark):
     frame = spark.createDataFrame([(text,) for text in texts], "text string")
     result = termloom.extract(frame, metric="nc_value", top=25)
     assert_same(pl.DataFrame(result.toArrow()), termloom.extract(texts, metric="nc_value", top=25))
+
+
+def test_packing_changes_no_occurrence():
+    engine = LocalEngine()
+    evidence = evidence_of(random_texts(5), engine, context="around")
+    rows = engine.collect(evidence.occurrences).drop_nulls("key")
+    assert rows["long_form"].count() and rows["before"].has_nulls()
+    assert_frame_equal(unpack(pack(rows)), rows, check_row_order=False, check_column_order=False)
+
+
+def test_a_script_that_keeps_its_spark_result_exits(spark_uri):
+    script = (
+        "import sys, termloom; from pyspark.sql import SparkSession\n"
+        "spark = SparkSession.builder.remote(sys.stdin.read()).getOrCreate()\n"
+        "terms = termloom.extract(spark.createDataFrame([('The pump ran.',)], 'text string'))\n"
+        "print(terms.first().term)"
+    )
+    command = [sys.executable, "-c", script]
+    assert subprocess.check_output(command, input=spark_uri, text=True, timeout=180) == "pump\n"

@@ -27,8 +27,10 @@ def find_definitions(
     begin = edge[np.maximum(np.searchsorted(edge, inside - 1) - 1, 0)]
     begin = np.maximum(begin + ~tokens.matching(r"\w")[begin], inside - 1 - _WINDOW)
     begin = np.where(tokens.opens[inside - 1], inside - 1, begin)
+    # In "arthritis (RR, 1.5)" the brackets hold a statistic, and only initials would define it.
+    figure = tokens.before(tokens.before(tokens.matching(r"^[\d.−+<>-]")) & tokens.matching("^,$"))
     for token, first, words, form in _windows(tokens, inside, begin, inside - 1):
-        if (skipped := long_form_start(form, words, stop_words)) is not None:
+        if (skipped := long_form_start(form, words, stop_words, figure[token])) is not None:
             yield token, first + skipped, len(words) - skipped
 
     outside = np.flatnonzero(short & tokens.before(opening & ~tokens.closes))
@@ -57,7 +59,9 @@ def _windows(
         )
 
 
-def long_form_start(short: str, words: tuple[str, ...], stop_words: frozenset[str]) -> int | None:
+def long_form_start(
+    short: str, words: tuple[str, ...], stop_words: frozenset[str], initials_only: bool = False
+) -> int | None:
     """Where, among lower-case `words`, the long form that ends with them begins."""
     letters = _letters(short)
     if (
@@ -82,7 +86,7 @@ def long_form_start(short: str, words: tuple[str, ...], stop_words: frozenset[st
             return start
         if shortest is None and word not in stop_words:
             shortest = start
-    return shortest
+    return None if initials_only else shortest
 
 
 @lru_cache(maxsize=1 << 14)

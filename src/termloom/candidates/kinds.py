@@ -1,5 +1,7 @@
 """What each token may be in a term: its tag, corrected by its shape and its neighbours."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -80,8 +82,15 @@ def _junk(tokens: Tokens, language: Language) -> pl.Series:
         | words.str.contains(rf"{_ADDRESS}|^\p{{Ll}}$|^\d[\d.,]*-?{_UNIT}$")
         | words.str.contains(_UNITS) & ~tokens.folded.is_in(list(language.stop_words))
         | words.str.contains(_SERIAL_NUMBER)
+        | tokens.folded.str.contains(_numbered_part(language))
         | (words.str.len_chars() > _LONGEST_WORD)
     )
+
+
+def _numbered_part(language: Language) -> str:
+    """As in "Vol.39" and "A.2.1", but not "H.264"."""
+    named = (rf"{re.escape(word)}\.\d[\d.]*[a-z]?" for word in sorted(language.reference_words))
+    return "^(?:" + "|".join([r"[a-z](?:\.\d)+", *named]) + ")$"
 
 
 def _named_like_a_stop_word(tokens: Tokens, noun: Flags) -> Flags:

@@ -40,7 +40,7 @@ def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
     is_tally = mixed["containers"].is_not_null()
     totals = mixed.select("concept", tallies).filter(is_tally).group_by("concept").sum()
     return (
-        mixed.drop(tallies)
+        mixed.drop(_TALLIES.names())
         .filter(~is_tally)
         .join(totals, on="concept", how="left")
         .with_columns(tallies.fill_null(0), nested=pl.col("containers").is_not_null())

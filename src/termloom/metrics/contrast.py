@@ -17,7 +17,7 @@ def expected(size: nw.Expr) -> nw.Expr:
 
 def contrasted(evidence: Evidence) -> nw.LazyFrame:
     reference = evidence.reference or general_reference(evidence.language, evidence.engine)
-    rows = evidence.candidates.join(reference.counts, on="concept", how="left")
+    rows = evidence.wanted.join(reference.counts, on="concept", how="left")
     if not reference.knows_phrases:
         rows = rows.join(_estimates(evidence, reference), on="concept", how="left").with_columns(
             reference=nw.coalesce("reference", "estimate")
@@ -37,7 +37,7 @@ def _estimates(evidence: Evidence, reference: Reference) -> nw.LazyFrame:
     """
     rate = nw.col("rate")
     return (
-        key_words(evidence.candidates.filter(nw.col("words") > 1))
+        key_words(evidence.wanted.filter(nw.col("words") > 1))
         .with_columns(word=concept_of(nw.col("word")))
         .join(reference.counts.rename({"concept": "word"}), on="word", how="left")
         .select(

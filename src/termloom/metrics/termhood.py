@@ -43,7 +43,8 @@ SIGNALS: dict[str, list[tuple[float, nw.Expr]]] = {
         (-1.5, _flag(_term.str.contains("'s |s' "))),
     ],
     "names": [(-1.0, nw.col("named") / (nw.col("cased") + 0.5)), (-0.75, _share("coded"))],
-    "abbreviated": [(1.25, _flag(_frequency > nw.col("spelt_out")))],
+    # One stray definition says little of a term that is spelt out thousands of times.
+    "abbreviated": [(1.25, (10 * (1 - nw.col("spelt_out") / _frequency)).clip(upper_bound=1.0))],
 }
 
 
