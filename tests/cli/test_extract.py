@@ -37,7 +37,8 @@ def test_json_lines_are_the_rows_of_the_library(folder):
     assert "2 documents" in done.stderr and "minimum frequency 1" in done.stderr
 
 
-def test_the_spark_engine_starts_a_session_of_its_own(folder):
+def test_the_spark_engine_starts_a_session_of_its_own(folder, monkeypatch):
+    monkeypatch.delenv("SPARK_CONNECT_MODE_ENABLED", raising=False)  # a Connect session sets it
     local, spark = (
         run("extract", folder, "--metric", "frequency", "--format", "jsonl", "--engine", engine)
         for engine in ("local", "spark")

@@ -13,9 +13,8 @@ from weakref import WeakKeyDictionary
 import narwhals as nw
 import polars as pl
 import pyarrow as pa
-from pyspark.sql import SparkSession
+from pyspark.sql import SparkSession, is_remote
 from pyspark.sql import functions as sql
-from pyspark.sql.connect.session import SparkSession as ConnectSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
 
@@ -116,7 +115,7 @@ def _wrap(native: Any) -> nw.LazyFrame:
 @cache
 def _close_at_exit(session: SparkSession) -> None:
     """A Connect client would otherwise hang Python's exit, as it tries to release a kept frame."""
-    if isinstance(session, ConnectSession):
+    if is_remote():
         atexit.register(session.client.close)
 
 

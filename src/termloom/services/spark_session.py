@@ -1,6 +1,7 @@
 """A Spark session for a run that was given none."""
 
 import os
+import warnings
 
 from pyspark.sql import SparkSession
 
@@ -9,6 +10,8 @@ from termloom.services.spark import one_machine_settings, submit_environment
 
 def any_session() -> SparkSession:
     """The active session, or the one that SPARK_REMOTE names, or a new one on this machine."""
+    # Rows go through Arrow, never pandas.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     if active := SparkSession.getActiveSession():
         return active
     if "SPARK_REMOTE" in os.environ:

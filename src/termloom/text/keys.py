@@ -7,9 +7,6 @@ from termloom.text.lexicon import Lexicon, folded, shipped_lexicon
 from termloom.text.tokens import HYPHENS
 from termloom.text.unspaced import analyser
 
-# Raise it when a rule or a lexicon changes any key.
-KEY_VERSION = 1
-
 
 def word_keys(words: pl.Series, language: Language) -> pl.Series:
     """Each token's share of a key: words with spaces between them, or "" for a possessive."""
