@@ -1,9 +1,11 @@
 """Run benchmarks and put their tables into the docs."""
 
 from argparse import ArgumentParser
+from compileall import compile_dir
 from importlib import import_module
 from pathlib import Path
 
+import termloom
 from benchmarks.docs import write_table
 from benchmarks.harness import printed
 
@@ -19,6 +21,7 @@ if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"there is no benchmark {unknown.pop()}")
 if not arguments.data.is_dir():
     parser.error(f"there is no folder {arguments.data}; docs/performance.md says what it must hold")
+compile_dir(termloom.__path__[0], quiet=1)  # as installing does, and did for the peers
 for name in arguments.names or NAMES:
     print(f"## {name}\n", flush=True)
     import_module(f"benchmarks.{name}").main(arguments.data)

@@ -5,7 +5,7 @@ A packed row holds each column's values as one string, with tabs between them. N
 
 import polars as pl
 
-from termloom.tables import NEIGHBOURS, OCCURRENCES
+from termloom.tables import NEIGHBOURS, OCCURRENCES, STRINGS
 
 _PACKED = {
     name: dtype
@@ -20,9 +20,9 @@ def packed_schema(schema: pl.Schema) -> pl.Schema:
 
 def pack(occurrences: pl.DataFrame) -> pl.DataFrame:
     packed = pl.col(name for name in occurrences.columns if name in _PACKED)
-    rows = occurrences.with_columns(packed.cast(pl.String).fill_null(""))
+    rows = occurrences.lazy().with_columns(pl.col(pl.String).fill_null(""))
     lists = rows.group_by("passage", "short_form").agg(pl.col("words").first(), packed)
-    return lists.with_columns(packed.list.join("\t"))
+    return lists.with_columns(packed.cast(STRINGS).list.join("\t")).collect(engine="in-memory")
 
 
 def unpack(rows: pl.DataFrame) -> pl.DataFrame:

@@ -43,7 +43,8 @@ def unwrap(parcels: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def _closed(rows: pl.DataFrame) -> bytes:
     # In the newer layout a list of strings takes along the text of the rows it was cut from.
-    return rows.write_ipc_stream(None, compat_level=pl.CompatLevel.oldest()).getvalue()
+    layout = pl.CompatLevel.oldest()
+    return rows.write_ipc_stream(None, compression="lz4", compat_level=layout).getvalue()
 
 
 def _opened(hashing: int, data: bytes) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, partial, reduce
 from itertools import chain
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 import narwhals as nw
 import polars as pl
@@ -22,13 +22,15 @@ from termloom.engines import BatchFunction, Task, parcels
 from termloom.engines.batches import by_characters
 
 # A worker holds nothing but its batch. In a larger one, more words are repeats and cost nothing.
-BATCH_CHARACTERS = 6_000_000
+BATCH_CHARACTERS = 7_000_000
 
 Stream = Callable[[Iterable[pl.DataFrame]], Iterable[pl.DataFrame]]
 
 # For each frame that Python yields: its source, and the function. A further function is then put
 # after that one, and the rows between the two never enter the JVM.
 _streams: WeakKeyDictionary[Any, tuple[Any, Stream]] = WeakKeyDictionary()
+# The frames whose rows are already spread evenly over the partitions.
+_spread: WeakSet[Any] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class SparkEngine:
         if text is None:
             return _map(native, lambda batches: map(function, batches), schema)
         return _map(
-            native.repartition(self.partitions),
+            native if native in _spread else native.repartition(self.partitions),
             lambda batches: (
                 function(part) for batch in batches for part in by_characters(batch, text, limit)
             ),
@@ -105,7 +107,9 @@ class SparkEngine:
             .repartitionById(partitions, sql.col("bucket"))
             .sortWithinPartitions("bucket")
         )
-        return _map(received, lambda batches: map(function, parcels.unwrap(batches)), schema)
+        result = _map(received, lambda batches: map(function, parcels.unwrap(batches)), schema)
+        _spread.add(result.to_native())
+        return result
 
 
 def _wrap(native: Any) -> nw.LazyFrame:

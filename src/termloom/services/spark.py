@@ -17,6 +17,15 @@ from termloom.services.home import Home
 from termloom.services.processes import LOOPBACK, Daemon, claim_port
 
 READY = "ready"
+JVM_OPTIONS = [
+    "-Djava.net.preferIPv4Stack=true",
+    "-XX:+UseParallelGC",
+    # Much of a short job goes to touching new memory. Only Linux knows the last option.
+    "-Xms1g",
+    "-XX:NewSize=512m",
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UseTransparentHugePages",
+]
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,7 @@ def one_machine_settings() -> dict[str, object]:
     return {
         "spark.master": f"local[{cores}]",
         "spark.driver.memory": f"{megabytes}m",
-        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC -Djava.net.preferIPv4Stack=true",
+        "spark.driver.extraJavaOptions": " ".join(JVM_OPTIONS),
         "spark.driver.host": LOOPBACK,
         "spark.authenticate": "true",  # guards the driver's own ports with a secret of its making
         "spark.ui.enabled": "false",
@@ -72,6 +81,8 @@ def one_machine_settings() -> dict[str, object]:
         # Or the client walks its stack, and searches for IPython, at every column operation.
         "spark.python.sql.dataFrameDebugging.enabled": "false",
         "spark.sql.shuffle.partitions": cores,
+        "spark.shuffle.compress": "false",  # most of a shuffle is parcels, compressed already
+        "spark.buffer.size": 2**20,
         "spark.sql.autoBroadcastJoinThreshold": "32m",
         # Each batch costs a fixed time in Python, so short rows should come many at once.
         "spark.sql.execution.arrow.maxRecordsPerBatch": 1_000_000,

@@ -9,8 +9,10 @@ from termloom.candidates.occurrences import Matcher
 from termloom.candidates.packing import pack, packed_schema
 from termloom.engines import Engine
 from termloom.settings import Options
+from termloom.tables import DOCUMENTS
 from termloom.text.detect import check_language
 
+_TAGGED = pl.Schema({name: DOCUMENTS[name] for name in ("passage", "text", "tags")})
 _SAMPLE_PASSAGES = 400
 _SAMPLE_CHARACTERS = 100_000
 
@@ -19,9 +21,13 @@ def find_occurrences(
     passages: nw.LazyFrame, matcher: Matcher, engine: Engine, *, packed: bool
 ) -> nw.LazyFrame:
     progress.begin("Tagging")
-    distinct = passages.select("passage", "text", "tags").unique("passage")
+    distinct = engine.map_groups([passages.select(*_TAGGED)], "passage", _distinct, _TAGGED)
     found = engine.map_batches(distinct, matcher, matcher.schema, text="text")
     return engine.map_batches(found, pack, packed_schema(matcher.schema)) if packed else found
+
+
+def _distinct(passages: pl.DataFrame) -> pl.DataFrame:
+    return passages.unique("passage")
 
 
 def tagged_evidence(
@@ -40,7 +46,7 @@ def confirm_language(documents: nw.LazyFrame, options: Options, engine: Engine) 
         return
     # Passages go by their hash, so the sample is fair and the same in any file order.
     untagged = documents.filter(nw.col("tags").is_null())
-    heads = untagged.select("passage", text=nw.col("text").str.head(_SAMPLE_CHARACTERS // 5))
-    sample = engine.collect(heads.sort("passage").head(_SAMPLE_PASSAGES))
+    first = untagged.select("passage", "text").sort("passage").head(_SAMPLE_PASSAGES)
+    sample = engine.collect(first.select(nw.col("text").str.head(_SAMPLE_CHARACTERS // 5)))
     sample = sample.filter(pl.col("text").str.len_chars().cum_sum() <= _SAMPLE_CHARACTERS)
     check_language(sample["text"], options.language_code)

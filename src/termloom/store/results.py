@@ -27,7 +27,7 @@ HAS_ACRONYMS = {"acronyms.0": {"$exists": True}}
 DUPLICATE_KEY = 11000
 WRITTEN = pl.Schema({"rows": pl.Int64})
 # Bounds the Python objects alive at once.
-INSERT_ROWS = 20_000
+INSERT_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _insert(
         batch = batch.with_columns(search=layout.search)
     if layout.derive:
         batch = layout.derive(batch)
-    batch = batch.select(pl.col("rank" if ranked else "key").alias("_id"), pl.all())
+    batch = batch.select(pl.col("rank" if ranked else "key").alias("_id"), pl.all()).sort("_id")
     with open_database(uri, corpus) as database:
         for rows in batch.iter_slices(INSERT_ROWS):
             try:
