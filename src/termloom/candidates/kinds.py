@@ -5,7 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
-from termloom.text.frequencies import zipf
+from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
 from termloom.text.tags import UPOS
 from termloom.text.tokens import HYPHENS, Flags, Numbers, Tokens
@@ -74,7 +74,7 @@ def _junk(tokens: Tokens, language: Language) -> pl.Series:
     quantity = counted & (measure.str.len_chars() <= 3)
     quantity.scatter(
         counted.arg_true(),
-        quantity.filter(counted) | (zipf(measure.filter(counted), language.code) >= 3.3),
+        quantity.filter(counted) | (zipf(measure.filter(counted), language.code, ORDINARY) >= 3.3),
     )
     return (
         quantity
@@ -121,11 +121,13 @@ def _numbers(tokens: Tokens, noun: Flags, figure: Flags, language: Language) -> 
     named = np.flatnonzero(tokens.before(number) & noun)
     words = tokens.folded.gather(tokens.word[named])
     technical = np.zeros(len(tokens), np.bool_)
-    technical[named] = (zipf(words, language.code) < _EVERYDAY) & ~words.str.ends_with("s")
+    rare = zipf(words, language.code, ORDINARY) < _EVERYDAY
+    technical[named] = rare & ~words.str.ends_with("s")
     everyday_next = np.zeros(len(tokens), np.bool_)
     following = np.minimum(named + 2, len(tokens) - 1)
     after = tokens.folded.gather(tokens.word[following])
-    everyday_next[following] = after.str.ends_with("s") | (zipf(after, language.code) > 5.2)
+    everyday = zipf(after, language.code, ORDINARY) > 5.2
+    everyday_next[following] = everyday | after.str.ends_with("s")
     counts = tokens.before(noun & everyday_next)
     measures = tokens.before(figure | tokens.matching(rf"^[%±+/:x×–-]$|^to$|{_UNITS}"))
     kind = tokens.after(tokens.among(language.kind_words))

@@ -13,8 +13,9 @@ from termloom.engines.batches import by_characters
 from termloom.engines.memory import within_memory
 from termloom.progress import tracked
 
-# Tagging holds about 60 bytes for each character.
-BATCH_CHARACTERS = 2_000_000
+# Tagging holds about 60 bytes for each character. In a larger batch more words are repeats, which
+# cost nothing, so a few cores get more each.
+BATCH_CHARACTERS = max(2_000_000, 9_000_000 // max(2, pl.thread_pool_size()))
 BATCH_ROWS = 200_000
 
 

@@ -78,7 +78,8 @@ def _with_reference(counts: nw.LazyFrame, evidence: Evidence) -> nw.LazyFrame:
 
 
 def _with_keyness(counts: pl.DataFrame, language: Language, size: int) -> pl.DataFrame:
-    general = zipf(counts["word"].str.to_lowercase().str.strip_suffix("'"), language.code)
+    words = counts["word"].str.to_lowercase().str.strip_suffix("'")
+    general = zipf(words, language.code, RAREST_ZIPF)
     grammar = counts["word"].is_in(list(language.stop_words)) & (general > GRAMMAR_ZIPF)
     # A word that is common in the user's reference or in general language is not special.
     usual = pl.max_horizontal(general, "reference", RAREST_ZIPF)

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from termloom.text.frequencies import zipf
+from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
 from termloom.text.tokens import Flags, Tokens, encode
 
-# A common word of this many letters is seldom an acronym.
+# An ordinary word of this many letters is seldom an acronym.
 _LONG_WORD = 6
-_COMMON = 3.0
 _EVERYDAY = 4.5
 
 
@@ -38,9 +37,9 @@ def _shouted(tokens: Tokens, language: Language) -> Flags:
     if not upper.any():
         return upper
     frequency = np.zeros(len(capitals))
-    frequency[capitals.to_numpy()] = zipf(tokens.folded.filter(capitals), language.code)
+    frequency[capitals.to_numpy()] = zipf(tokens.folded.filter(capitals), language.code, ORDINARY)
     length = tokens.words.str.len_chars().to_numpy()
-    long_word = ((length >= _LONG_WORD) & (frequency >= _COMMON))[tokens.word]
+    long_word = ((length >= _LONG_WORD) & (frequency >= ORDINARY))[tokens.word]
     everyday = ((length >= 4) & (frequency >= _EVERYDAY))[tokens.word]
 
     # A run holds no lower-case letter. Acronyms come in runs too, but not among plain words.

@@ -2,6 +2,7 @@
 
 import gzip
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import msgpack
@@ -9,6 +10,9 @@ import numpy as np
 import polars as pl
 
 from termloom.text.once import once
+
+# Most rules ask only about words of at least this frequency, which are a tenth of a list.
+ORDINARY = 3.0
 
 
 def wordfreq_folder() -> Path:
@@ -18,20 +22,26 @@ def wordfreq_folder() -> Path:
 
 
 @once
-def general_frequencies(language: str) -> pl.DataFrame:
+def general_frequencies(language: str, least: float = 0) -> pl.DataFrame:
     """Each lower-case `word` with its `zipf`: log10 of its uses in a billion words."""
     # Importing wordfreq takes five times as long as reading its list.
     folder = wordfreq_folder()
     # "large" sorts before "small", and some languages have neither.
     lists = sorted(folder.glob(f"*_{language}.msgpack.gz"))
-    # The format is a header, then the words of each frequency from 0 centibels down.
-    bands = msgpack.unpackb(gzip.decompress(lists[0].read_bytes()))[1:] if lists else []
+    bands = _bands(lists[0], round(100 * (9 - least)) + 1) if lists else []
     words = pl.Series([word for band in bands for word in band], dtype=pl.String)
     zipfs = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
     return pl.DataFrame({"word": words, "zipf": zipfs})
 
 
-def zipf(words: pl.Series, language: str) -> pl.Series:
-    """The Zipf frequency of lower-case words; 0 for one that is rarer than the list."""
-    known = general_frequencies(language).filter(pl.col("word").is_in(words.implode()))
+def _bands(path: Path, count: int) -> list[list[str]]:
+    """The format is a header, then the words of each frequency from 0 centibels down."""
+    with gzip.open(path) as file:
+        items = msgpack.Unpacker(file, read_size=2**16)
+        return list(islice(items, 1, min(items.read_array_header(), count + 1)))
+
+
+def zipf(words: pl.Series, language: str, least: float = 0) -> pl.Series:
+    """The Zipf frequency of lower-case words; 0 for one that is rarer than `least`."""
+    known = general_frequencies(language, least).filter(pl.col("word").is_in(words.implode()))
     return words.replace_strict(known["word"], known["zipf"], default=0.0, return_dtype=pl.Float64)

@@ -109,7 +109,7 @@ def encode(strings: pl.Series) -> tuple[pl.Series, Numbers]:
     rows = strings.to_frame("string").with_row_index()
     first = rows.select(pl.col("index").min().over("string")).to_series().to_numpy()
     new = np.flatnonzero(first == rows["index"].to_numpy())
-    place = np.empty(len(first), np.int32)
+    place = np.empty(len(first), np.intp)  # NumPy would convert any other index at each use
     place[new] = np.arange(len(new))
     return strings.gather(new), place.take(first)
 

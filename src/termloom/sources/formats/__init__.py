@@ -28,7 +28,7 @@ FORMATS = (
     Format("docx", "DOCX", "docx", 4),
     Format("delimited", "CSV", "csv tsv tab", 40, shared=True),
     Format("xlsx", "Excel", "xlsx xlsm xls", 5, shared=True),
-    Format("json", "JSON", "json jsonl ndjson", 100, shared=True),
+    Format("json", "JSON", "json jsonl ndjson", 40, shared=True),
     Format("parquet", "Parquet", "parquet parq pq", 30, shared=True),
     Format("xml", "XML", "xml tmx", 20, shared=True),
     Format("medline", "MEDLINE", "nbib medline", 20, shared=True),
