@@ -19,48 +19,47 @@ from termloom.services.platform import Platform
 from termloom.services.refreshes import Refresh
 
 NAME = "pubmed"
-TOTALS = [
-    "Run",
-    "Whole run",
-    "Some stage running",
-    "Airflow adds",
-    "CPU of Airflow's servers",
+TOTALS = ["Run", "Whole run", "Some stage running", "Airflow adds", "CPU of Airflow's servers"]
+TASK_COLUMNS = [
+    f"{state}: {column}"
+    for state in ("Cold", "Warm")
+    for column in ("wait before", "by Airflow's record", "in the stage")
 ]
 
 
 def main(data, sizes=(25_000, 200)):
     totals = []
     for size in sizes:
-        with TemporaryDirectory() as folder:
-            source = write_jsonl(abstracts(data, size), Path(folder) / "abstracts.jsonl")
-            with _platform(Home(Path(folder).resolve() / "home"), source) as platform:
-                (cold, cold_total), (warm, warm_total) = _refresh(platform), _refresh(platform)
-        print(f"{size:,} abstracts, in seconds.\n")
-        columns = ("wait before", "by Airflow's record", "in the stage")
-        print_table(
-            ["Task", *(f"{state}: {column}" for state in ("Cold", "Warm") for column in columns)],
-            [[f"`{task}`", *_shown(cold[task] + warm[task])] for task in cold],
-        )
+        with platform_with(abstracts(data, size)) as platform:
+            (cold, cold_total), (warm, warm_total) = refresh(platform), refresh(platform)
+        if size == max(sizes):
+            print_table(
+                [f"Task, {size:,} abstracts", *TASK_COLUMNS],
+                [[f"`{task}`", *_shown(cold[task] + warm[task])] for task in cold],
+            )
         totals += [
             [f"{size:,} abstracts, {state}", *_shown(total)]
             for state, total in (("cold", cold_total), ("warm", warm_total))
         ]
-    print("In seconds.\n")
     print_table(TOTALS, totals)
 
 
 @contextmanager
-def _platform(home, source):
-    save_corpus(home, Corpus(name=NAME, sources=[str(source)], schedule=None), replace=False)
-    platform = Platform(home)
-    try:
-        platform.up()
-        yield platform
-    finally:
-        platform.down()
+def platform_with(rows):
+    """A new platform that knows these documents as the corpus NAME."""
+    with TemporaryDirectory() as folder:
+        source = write_jsonl(rows, Path(folder) / "abstracts.jsonl")
+        home = Home(Path(folder).resolve() / "home")
+        save_corpus(home, Corpus(name=NAME, sources=[str(source)], schedule=None), replace=False)
+        platform = Platform(home)
+        try:
+            platform.up()
+            yield platform
+        finally:
+            platform.down()
 
 
-def _refresh(platform):
+def refresh(platform):
     """Each task's seconds, and the run's, from its trigger to its end."""
     cpu = _servers_cpu(platform)
     run = Refresh.trigger(platform.airflow, NAME, {"full": True})
@@ -108,4 +107,4 @@ def _moment(text):
 
 
 def _shown(seconds):
-    return [f"{value:.1f}" for value in seconds]
+    return [f"{value:.1f} s" for value in seconds]

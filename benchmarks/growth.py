@@ -28,7 +28,11 @@ def main(data, count=None):
         rows = [_row("local", files, None)]
         with started(Spark, Path(folder), SMALL_HEAP) as spark:
             rows.append(_row("spark", files, spark))
-    sizes = [f"{size} times: {what}" for size in (1, COPIES) for what in ("time", "peak memory")]
+    sizes = [
+        f"{size}: {what}"
+        for size in ("Once", f"{COPIES} times")
+        for what in ("time", "peak memory")
+    ]
     print_table(["Engine", *sizes, "Ratio of times"], rows)
 
 

@@ -21,7 +21,7 @@ from termloom.stages.score import score
 from termloom.store.lake import Lake
 
 METRICS = ("c_value", "nc_value", "lidf_value")
-WARM_UPS, RUNS = 2, 3
+WARM_UPS, RUNS = 3, 3
 
 
 def main(data, documents=25_000):

@@ -42,5 +42,5 @@ def test_plain_text_needs_a_teacher(tmp_path):
 
 
 def test_a_missing_output_folder_is_refused_before_training(tmp_path):
-    with pytest.raises(UsageError, match="--output"):
+    with pytest.raises(UsageError, match="a folder that exists"):
         train("absent.conllu", "--output", tmp_path / "no" / "model")
