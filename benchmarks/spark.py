@@ -27,10 +27,10 @@ WARM_UPS, RUNS = 3, 3
 def main(data, documents=25_000):
     with TemporaryDirectory() as folder:
         source = write_jsonl(abstracts(data, documents), Path(folder) / "abstracts.jsonl")
+        theirs = _spacy_in_a_udf(source)
         ours = _stages(source)
         with _on_one_core():
             pinned = _stages(source)
-        theirs = _spacy_in_a_udf(source)
 
     def row(name, seconds):
         return [name, *(f"{each:.1f} s" for each in (*seconds, sum(seconds)))]
@@ -79,6 +79,7 @@ def _on_one_core():
 
 
 def _spacy_in_a_udf(source):
+    os.environ.pop("SPARK_CONNECT_MODE_ENABLED", None)  # an earlier session leaves it set
     settings = json.dumps({name: str(value) for name, value in one_machine_settings().items()})
     with TemporaryDirectory() as folder, started(MongoDB, Path(folder)) as mongo:
         environment = submit_environment() | {"MONGO_URI": mongo.uri}
