@@ -23,8 +23,10 @@ from termloom.engines.batches import by_characters
 
 # A worker holds nothing but its batch. In a larger one, more words are repeats and cost nothing.
 BATCH_CHARACTERS = 7_000_000
-# Rows lie in the order of their hashes and most strings are unique, so these would only cost time.
-_PLAIN_PARQUET = {
+_PARQUET = {
+    # A ranking is written as one file. Small row groups let every core read a part of it.
+    "parquet.block.size": str(2**21),
+    # Tables are read whole and most strings are unique, so these would only cost time.
     "parquet.enable.dictionary": "false",
     "parquet.column.statistics.enabled": "false",
     "parquet.size.statistics.enabled": "false",
@@ -65,7 +67,7 @@ class SparkEngine:
         return _wrap(self.session.read.parquet(*urls))
 
     def write(self, frame: nw.LazyFrame, url: str) -> None:
-        frame.to_native().write.options(**_PLAIN_PARQUET).mode("overwrite").parquet(url)
+        frame.to_native().write.options(**_PARQUET).mode("overwrite").parquet(url)
 
     def map_batches(
         self,

@@ -83,6 +83,7 @@ def one_machine_settings() -> dict[str, object]:
         "spark.sql.shuffle.partitions": cores,
         "spark.shuffle.compress": "false",  # most of a shuffle is parcels, compressed already
         "spark.buffer.size": 2**20,
+        "spark.sql.files.openCostInBytes": "512k",  # or a small table is split unevenly
         "spark.sql.autoBroadcastJoinThreshold": "32m",
         # Each batch costs a fixed time in Python, so short rows should come many at once.
         "spark.sql.execution.arrow.maxRecordsPerBatch": 1_000_000,

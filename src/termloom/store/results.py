@@ -1,19 +1,21 @@
 """Writing a run's rows to its own MongoDB collections, from wherever the engine holds them."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
 import narwhals as nw
 import polars as pl
 from pymongo import IndexModel
+from pymongo.collection import Collection
 from pymongo.errors import BulkWriteError
 
 from termloom.candidates.acronyms import concept_of
 from termloom.engines import Engine
 from termloom.errors import TermloomError
 from termloom.store import runs
-from termloom.store.mongo import open_corpus, open_database, stamp
+from termloom.store.mongo import Document, open_corpus, open_database, stamp
 from termloom.store.search import row_words
 from termloom.store.sharding import create_collection, create_indexes
 
@@ -90,9 +92,10 @@ def write_rows(
                 f"{name} has {sent:,} rows but MongoDB holds {stored:,}, so rows share a "
                 f"{'rank' if ranked else 'key'} or were removed meanwhile; start a full refresh"
             )
-        if layout.indexes:
-            # One sorted build afterwards is cheaper than keeping indexes up during the inserts.
-            create_indexes(collection, *layout.indexes)
+        # A sorted build afterwards is cheaper than keeping an index up during the inserts.
+        # MongoDB gives a command one core, however many indexes it names.
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(partial(create_indexes, collection), layout.indexes))
     return stored
 
 
@@ -104,12 +107,16 @@ def _insert(
     if layout.derive:
         batch = layout.derive(batch)
     batch = batch.select(pl.col("rank" if ranked else "key").alias("_id"), pl.all()).sort("_id")
-    with open_database(uri, corpus) as database:
-        for rows in batch.iter_slices(INSERT_ROWS):
-            try:
-                database[name].insert_many(rows.to_dicts(), ordered=False)
-            except BulkWriteError as error:
-                codes = {fault["code"] for fault in error.details["writeErrors"]}
-                if codes != {DUPLICATE_KEY} or error.details["writeConcernErrors"]:
-                    raise
+    # One thread encodes its rows while the other waits for MongoDB.
+    with open_database(uri, corpus) as database, ThreadPoolExecutor(2) as pool:
+        list(pool.map(partial(_add_missing, database[name]), batch.iter_slices(INSERT_ROWS)))
     return pl.DataFrame({"rows": [batch.height]}, WRITTEN)
+
+
+def _add_missing(collection: Collection[Document], rows: pl.DataFrame) -> None:
+    try:
+        collection.insert_many(rows.to_dicts(), ordered=False)
+    except BulkWriteError as error:
+        codes = {fault["code"] for fault in error.details["writeErrors"]}
+        if codes != {DUPLICATE_KEY} or error.details["writeConcernErrors"]:
+            raise
