@@ -74,6 +74,8 @@ def test_the_output_file_names_the_format_and_can_be_evaluated(folder, tmp_path)
         (["{folder}", "--min-frequency", "99"], 1, "--min-frequency"),
         (["{folder}", "--format", "csv", "-o", "{folder}/a.xlsx"], 2, "Excel cannot open"),
         (["{folder}/0.txt", "-o", "{folder}/0.txt"], 2, "is an input"),
+        (["{folder}", "-o", "{folder}/0.txt"], 2, "is an input"),
+        (["{folder}/*.txt", "--report", "{folder}/0.txt"], 2, "is an input"),
     ],
 )
 def test_a_mistake_gets_one_line(folder, arguments, code, words):
@@ -126,3 +128,14 @@ def test_a_language_may_be_named_as_translators_name_it(language):
 def test_help_shows_no_python_types(command):
     text = run(*command, "--help").stdout
     assert "Usage" in text and "<" not in text
+
+
+@pytest.mark.parametrize("name", ["terms.csv", "terms.jsonl", "terms.xlsx", "terms.tbx"])
+def test_an_earlier_result_among_the_documents_is_replaced(tmp_path, name):
+    (tmp_path / "pump.txt").write_text("The heat pump warms the water.")
+    result, report = tmp_path / name, tmp_path / "report.html"
+    assert run("extract", tmp_path, "-o", result, "--report", report).returncode == 0
+    before = result.read_bytes()
+    (tmp_path / "valve.txt").write_text("An expansion valve lowers the pressure.")
+    assert run("extract", tmp_path, "-o", result, "--report", report).returncode == 0
+    assert result.read_bytes() != before and "expansion valve" in report.read_text()

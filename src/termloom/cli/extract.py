@@ -13,6 +13,7 @@ from termloom.cli.output import (
     GlossaryFormatFlag,
     Output,
     OutputFlag,
+    check_no_document,
     check_writable,
 )
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
@@ -60,6 +61,7 @@ def extract(
     destination = Output.choose(format, output, paths, GLOSSARY_FORMATS)
     if report:
         check_writable(report, paths)
+        check_no_document(report, paths)
         if output and output.resolve() == report.resolve():
             raise UsageError("--report and --output name one file; give each its own")
     if explain and destination.format not in FORMATS:

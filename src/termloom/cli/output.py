@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from glob import has_magic
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
@@ -63,6 +64,7 @@ class Output:
             raise UsageError(f"Excel cannot open {format} named {path}; leave out --format")
         if path:
             check_writable(path, inputs)
+            check_no_document(path, inputs)
         return cls(format, path)
 
     def write(self, rows: "pl.DataFrame", table_columns: Sequence[str] | None = None) -> None:
@@ -89,3 +91,22 @@ def check_writable(path: Path, inputs: Sequence[str]) -> None:
         raise UsageError(f"cannot write {path}; name a file in a folder that exists")
     if path.resolve() in {Path(source).resolve() for source in inputs}:
         raise UsageError(f"{path} is an input; choose another --output")
+
+
+def check_no_document(path: Path, inputs: Sequence[str]) -> None:
+    """Of the files that a folder or glob takes in, only an earlier result may be replaced."""
+    if not inputs or not path.is_file():
+        return
+    from termloom.settings import Options
+    from termloom.sources import formats
+    from termloom.sources.files import distinct, find_files, is_url
+    from termloom.sources.records import OWN_OUTPUT, Content
+
+    # A pipe can be read only once.
+    folders = [s for s in inputs if (has_magic(s) and not is_url(s)) or Path(s).is_dir()]
+    target = str(path.resolve())
+    for file in distinct(find_files(folders)):
+        if file.location == target and file.size and formats.find_format(file.name):
+            first = next(formats.read(Content(file.name, file.read(), Options())), None)
+            if first and first.fault != OWN_OUTPUT:
+                raise UsageError(f"{path} is an input; write to a file outside the corpus")
