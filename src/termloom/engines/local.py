@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 
 import narwhals as nw
@@ -13,15 +13,18 @@ from termloom.engines.batches import by_characters
 from termloom.engines.memory import within_memory
 from termloom.progress import tracked
 
-# Tagging holds about 60 bytes for each character. In a larger batch more words are repeats, which
-# cost nothing, so a few cores get more each.
-BATCH_CHARACTERS = max(2_000_000, 9_000_000 // max(2, pl.thread_pool_size()))
 BATCH_ROWS = 200_000
+
+
+def _batch_characters() -> int:
+    """Tagging holds about 60 bytes for each character. In a larger batch more words are repeats,
+    which cost nothing, so a few cores get more each."""
+    return max(2_000_000, 9_000_000 // max(2, pl.thread_pool_size()))
 
 
 @dataclass(frozen=True)
 class LocalEngine:
-    batch_characters: int = BATCH_CHARACTERS
+    batch_characters: int = field(default_factory=_batch_characters)
     batch_rows: int = BATCH_ROWS
     in_process = True
 
