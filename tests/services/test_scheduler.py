@@ -5,6 +5,7 @@ import sys
 
 THREADS = """
 import pathlib, threading
+import termloom.api, termloom.engines.local  # a user's program may fork too
 from termloom.services.scheduler import preload
 preload()
 assert threading.active_count() == 1
