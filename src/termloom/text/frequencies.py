@@ -21,9 +21,14 @@ def wordfreq_folder() -> Path:
     return Path(package.origin).with_name("data")
 
 
-@once
 def general_frequencies(language: str, least: float = 0) -> pl.DataFrame:
     """Each lower-case `word` with its `zipf`: log10 of its uses in a billion words."""
+    # A cache tells an omitted argument from its default, and would load the list twice.
+    return _load(language, least)
+
+
+@once
+def _load(language: str, least: float) -> pl.DataFrame:
     # Importing wordfreq takes five times as long as reading its list.
     folder = wordfreq_folder()
     # "large" sorts before "small", and some languages have neither.
