@@ -12,17 +12,16 @@ from timeit import repeat
 import termloom
 from benchmarks.harness import TERMLOOM, abstracts, measure, print_table
 from benchmarks.inputs import TREEBANKS, UNSPACED, in_every_format, in_language
-from termloom import formats
+from termloom.config.options import ExtractOptions
 from termloom.engines.local import LocalEngine
-from termloom.glossary import Heading
+from termloom.glossary import Heading, row_formats
 from termloom.glossary.extracted import extracted_articles
 from termloom.glossary.writing import write_glossary
-from termloom.keyphrases import KEYWORD_METRICS
-from termloom.metrics import METRICS
-from termloom.pairs import PAIR_METRICS
-from termloom.settings import ExtractOptions
+from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.keywords import KEYWORD_METRICS
+from termloom.methods.terms.metrics import METRICS
+from termloom.pipeline.extract import extract_terms
 from termloom.sources import read_documents
-from termloom.stages.extract import extract_terms
 
 ABSTRACT_WORDS = 200
 ROW_FORMATS = ("jsonl", "table", "csv", "tsv", "xlsx")
@@ -83,7 +82,7 @@ def _export(source, format, output):
         rows = engine.collect(result.rows)
         with output.open("wb") as file:
             if format in ROW_FORMATS:
-                formats.write_rows(rows, format, file)
+                row_formats.write_rows(rows, format, file)
             else:
                 articles = extracted_articles(result.evidence, rows, examples=1)
                 write_glossary(articles, Heading("abstracts", "en"), format, file)

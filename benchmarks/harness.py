@@ -19,7 +19,7 @@ from pathlib import Path
 
 import psutil
 
-from termloom.services.home import Home
+from termloom.config.home import Home
 from termloom.services.processes import free_port, wait_until
 
 HERE = Path(__file__).parent

@@ -12,9 +12,9 @@ from pyspark.sql import SparkSession
 from benchmarks.harness import peak_memory, print_table, started
 from termloom.engines.local import LocalEngine
 from termloom.engines.spark import SparkEngine
-from termloom.pairs import PAIR_METRICS, ranking
-from termloom.pairs.ngrams import count_ngrams
-from termloom.pairs.options import CollocationOptions
+from termloom.methods.collocations import PAIR_METRICS, ranking
+from termloom.methods.collocations.ngrams import count_ngrams
+from termloom.methods.collocations.options import CollocationOptions
 from termloom.services.mongodb import MongoDB
 from termloom.services.spark import Spark
 from termloom.store import runs

@@ -18,7 +18,7 @@ from fastapi.testclient import TestClient
 
 from benchmarks.harness import abstracts, print_table, started
 from termloom.engines.local import LocalEngine
-from termloom.metrics.termhood import SIGNALS
+from termloom.methods.terms.metrics.termhood import SIGNALS
 from termloom.services.mongodb import MongoDB
 from termloom.store import runs
 from termloom.store.details import DETAILS, PASSAGES
@@ -145,7 +145,7 @@ def main(data, size=1_000_000, repeats=50):
     with TemporaryDirectory() as folder, started(MongoDB, Path(folder)) as mongo:
         store(mongo.uri, texts, rows)
         os.environ["AIRFLOW_HOME"] = folder
-        from termloom.plugins.web import access, app
+        from termloom.web import access, app
 
         logging.disable(logging.INFO)
         app.app.dependency_overrides = {

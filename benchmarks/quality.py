@@ -9,16 +9,16 @@ from statistics import mean
 import numpy as np
 
 from benchmarks.harness import measure, peer, print_table, write_jsonl
-from termloom import ranking
+from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
-from termloom.evaluation import evaluate
-from termloom.metrics import METRICS
-from termloom.metrics.termhood import SIGNALS
-from termloom.metrics.word_evidence import with_word_evidence
-from termloom.settings import Options
+from termloom.methods.terms import ranking
+from termloom.methods.terms.evaluation import evaluate
+from termloom.methods.terms.metrics import METRICS
+from termloom.methods.terms.metrics.termhood import SIGNALS
+from termloom.methods.terms.metrics.word_evidence import with_word_evidence
+from termloom.methods.word_lists import read_entries
+from termloom.pipeline.extract import gather_evidence
 from termloom.sources import read_documents
-from termloom.stages.extract import gather_evidence
-from termloom.word_lists import read_entries
 
 DOMAINS = ("corp", "equi", "wind")
 PEER_METRICS = {

@@ -7,15 +7,15 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.harness import abstracts, print_table, started
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
+from termloom.pipeline.examples import store_examples
+from termloom.pipeline.ingest import ingest
+from termloom.pipeline.preprocess import preprocess
+from termloom.pipeline.run import Run
+from termloom.pipeline.score import score
 from termloom.services.mongodb import MongoDB
 from termloom.services.spark import Spark
-from termloom.stages.examples import store_examples
-from termloom.stages.ingest import ingest
-from termloom.stages.preprocess import preprocess
-from termloom.stages.run import Run
-from termloom.stages.score import score
 from termloom.store.lake import Lake
 
 CHANGED = 0.01

@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.harness import print_table
 from benchmarks.quality import DOMAINS, evidence_and_gold, ranked
-from termloom import ranking
 from termloom.glossary.learning import Features
-from termloom.metrics import METRICS, termhood
+from termloom.methods.terms import ranking
+from termloom.methods.terms.metrics import METRICS, termhood
 from termloom.store.queue import POOL
 
 DECISIONS = 1_000

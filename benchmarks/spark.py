@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 from timeit import timeit
 
 from benchmarks.harness import abstracts, measure, peer, print_table, started, write_jsonl
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
+from termloom.pipeline.ingest import ingest
+from termloom.pipeline.preprocess import preprocess
+from termloom.pipeline.run import Run
+from termloom.pipeline.score import score
 from termloom.services.mongodb import MongoDB
 from termloom.services.spark import Spark, one_machine_settings, submit_environment
 from termloom.spark_jobs.job import spark_engine
-from termloom.stages.ingest import ingest
-from termloom.stages.preprocess import preprocess
-from termloom.stages.run import Run
-from termloom.stages.score import score
 from termloom.store.lake import Lake
 
 METRICS = ("c_value", "nc_value", "lidf_value")

@@ -5,7 +5,7 @@ from typing import Any
 
 from airflow.sdk import DAG, Param
 
-from termloom.corpus import NAME
+from termloom.config.corpus import NAME
 from termloom.plugins import growing
 
 

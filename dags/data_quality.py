@@ -6,10 +6,10 @@ from typing import Any
 from airflow.sdk import DAG, get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
 
-from termloom.corpus import NAME, corpus_files
+from termloom.config.corpus import NAME, corpus_files
+from termloom.config.home import Home
 from termloom.plugins import connections
 from termloom.plugins.tasks import counts, id_at, no_hopeless_retry
-from termloom.services.home import Home
 
 
 @task(owner="termloom", retries=2, execution_timeout=timedelta(hours=1))

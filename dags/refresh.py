@@ -8,11 +8,19 @@ from typing import Any
 from airflow.sdk import DAG, Param
 from airflow.settings import TIMEZONE
 
-from termloom.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, Corpus, corpus_files, load_corpus
+from termloom.config.corpus import (
+    DAG_PREFIX,
+    FAULT_TAG,
+    NAME,
+    NIGHTLY,
+    Corpus,
+    corpus_files,
+    load_corpus,
+)
+from termloom.config.home import Home
 from termloom.errors import TermloomError
 from termloom.plugins import operators
 from termloom.plugins.operators import StageOperator
-from termloom.services.home import Home
 
 TASK_DEFAULTS = {
     "owner": "termloom",

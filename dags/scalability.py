@@ -6,9 +6,9 @@ from datetime import timedelta
 from airflow.sdk import DAG, Param, get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException
 
-from termloom.corpus import NAME
+from termloom.config.corpus import NAME
 from termloom.errors import TermloomError
-from termloom.metrics import METRICS
+from termloom.methods.terms.metrics import METRICS
 from termloom.plugins import connections
 from termloom.plugins.tasks import id_at
 
@@ -44,8 +44,8 @@ FORM = {
 # repeat hours of work unasked.
 @task(owner="termloom", retries=0, execution_timeout=timedelta(hours=48))
 def time_stages() -> None:
+    from termloom.pipeline.scalability import Experiment, Plan
     from termloom.spark_jobs.job import load_run, spark_engine
-    from termloom.stages.scalability import Experiment, Plan
     from termloom.store.runs import published_run
 
     context = get_current_context()

@@ -18,8 +18,8 @@ from pathlib import Path
 import yaml
 
 from infra import mongo_cluster
+from termloom.config.home import Home, write_private
 from termloom.services import programs, spark
-from termloom.services.home import Home, write_private
 from termloom.services.processes import LOOPBACK, Daemon, free_port, wait_until
 
 HDFS = Path(__file__).with_name("hdfs-cluster")

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from pydoc_data.topics import topics
 
-from termloom.services.home import Home
+from termloom.config.home import Home
 
 
 def termloom(*arguments: str) -> None:

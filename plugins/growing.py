@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 from airflow.sdk import Connection, get_current_context, task
 from airflow.sdk.exceptions import AirflowNotFoundException
 
+from termloom.config.home import Home
 from termloom.errors import UsageError
 from termloom.plugins.tasks import no_hopeless_retry
-from termloom.services.home import Home
 
 if TYPE_CHECKING:
     from termloom.bootcat.project import Project
@@ -35,8 +35,8 @@ def _project() -> Iterator[Project]:
 
 @task
 def prepare(fields: list[str]) -> None:
+    from termloom.bootcat import rounds
     from termloom.services import grown
-    from termloom.stages import bootcat
 
     home, params = Home.default(), dict(get_current_context()["params"])
     # A run's conf may hold more than the form, but must not choose files for the task to read.
@@ -47,12 +47,12 @@ def prepare(fields: list[str]) -> None:
     with _project() as project:
         if "reference" in given:
             given["reference"] = str(grown.named_project(home, given["reference"]).documents)
-        growth = bootcat.settings_for(project, given)
+        growth = rounds.settings_for(project, given)
         # Or whoever may trigger the DAG could have an API key sent to them.
         if "search_url" in given and growth.provider != "searxng":
             raise UsageError("only the provider searxng takes a server; leave it empty")
         grown.corpus_file(home, project.name, project)
-        bootcat.prepare(project, growth)
+        rounds.prepare(project, growth)
 
 
 def _without_blank_lines(value: Any) -> Any:
@@ -62,14 +62,13 @@ def _without_blank_lines(value: Any) -> Any:
 # Between its looks at a paused corpus, the task holds no worker.
 @task.sensor(mode="reschedule", poke_interval=15, timeout=LONGEST_PAUSE.total_seconds())
 def grow() -> bool:
-    from termloom.bootcat import report
-    from termloom.stages import bootcat
+    from termloom.bootcat import report, rounds
 
     with _project() as project:
         growth = project.require_growth()
         if growth.provider == "brave":
             _use_brave_connection()
-        for number in bootcat.grow(project, growth):
+        for number in rounds.grow(project, growth):
             log.info("%s", report.summary(project, number))
         upcoming = report.next_round(growth, project.rounds())
     if upcoming:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from airflow.sdk import BaseOperator, Context, SkipMixin
 from airflow.sdk.exceptions import AirflowFailException, AirflowTaskTimeout
 
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
 from termloom.errors import TermloomError
 from termloom.plugins import connections
 from termloom.plugins.links import TermsLink
 from termloom.plugins.tasks import Note, counts, id_at, is_hopeless, no_hopeless_retry
 
 if TYPE_CHECKING:
-    from termloom.stages.run import Run
+    from termloom.pipeline.run import Run
 
 INGEST = "ingest"
 
@@ -53,7 +53,7 @@ class StageOperator(BaseOperator):
                 raise
 
     def _record_failure(self, run: Run, error: BaseException) -> None:
-        from termloom.stages.publish import end_unpublished
+        from termloom.pipeline.publish import end_unpublished
 
         ours = isinstance(error, TermloomError)
         reason = str(error) if ours else f"{self.task_id} failed; see its log"
@@ -81,7 +81,7 @@ class IngestOperator(StageOperator, SkipMixin):
         return run
 
     def work(self, run: Run) -> Note:
-        from termloom.stages.publish import end_unpublished
+        from termloom.pipeline.publish import end_unpublished
 
         note = super().work(run)
         for entry in note["set_aside"]:
@@ -103,8 +103,8 @@ class PublishOperator(StageOperator):
     operator_extra_links = (TermsLink(),)
 
     def work(self, run: Run) -> Note:
+        from termloom.pipeline.publish import publish
         from termloom.spark_jobs.stage import timed
-        from termloom.stages.publish import publish
 
         return timed(publish, run)
 

@@ -9,10 +9,10 @@ from typing import Any
 from airflow.sdk import get_current_context
 
 from termloom import errors
+from termloom.pipeline.run import Run
 from termloom.plugins import connections
 from termloom.spark_jobs import job
 from termloom.spark_jobs import stage as program
-from termloom.stages.run import Run
 
 
 def on_spark(run: Run, stage: str, *values: str) -> dict[str, Any]:

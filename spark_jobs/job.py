@@ -10,9 +10,9 @@ from json import dumps, loads
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
 from termloom.errors import TermloomError, UnavailableError
-from termloom.stages.run import Run
+from termloom.pipeline.run import Run
 from termloom.store.lake import Lake
 from termloom.store.runs import published_run, start_run
 

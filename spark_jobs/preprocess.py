@@ -1,7 +1,7 @@
 """Tag a run's documents and count its candidate terms."""
 
+from termloom.pipeline.preprocess import preprocess
 from termloom.spark_jobs.job import arguments, submit
-from termloom.stages.preprocess import preprocess
 
 if __name__ == "__main__":
     submit(arguments(__doc__).parse_args(), preprocess)

@@ -1,8 +1,8 @@
 """Rank a run's candidate terms by one metric."""
 
-from termloom.metrics import METRICS
+from termloom.methods.terms.metrics import METRICS
+from termloom.pipeline.score import score
 from termloom.spark_jobs.job import arguments, submit
-from termloom.stages.score import score
 
 if __name__ == "__main__":
     parser = arguments(__doc__)

@@ -11,13 +11,13 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from termloom.errors import TermloomError
+from termloom.pipeline.run import Run
 from termloom.spark_jobs.job import arguments, run_job, submit
-from termloom.stages.run import Run
 
 if TYPE_CHECKING:
     from termloom.engines import Engine
 
-# Each stage's function, and its module in termloom.stages.
+# Each stage's function, and its module in termloom.pipeline.
 STAGES = {
     "ingest": "ingest",
     "check_documents": "check",
@@ -32,7 +32,7 @@ STAGES = {
 
 
 def run_stage(run: Run, engine: "Engine", stage: str, *values: str) -> dict[str, Any]:
-    module = import_module(f"termloom.stages.{STAGES[stage]}")
+    module = import_module(f"termloom.pipeline.{STAGES[stage]}")
     return timed(getattr(module, stage), run, engine, *values)
 
 

@@ -9,8 +9,8 @@ import zipfile
 
 import polars as pl
 
+from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
-from termloom.settings import Options
 from termloom.sources import read_documents
 
 PARAGRAPHS = [

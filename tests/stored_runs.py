@@ -6,15 +6,15 @@ from pathlib import Path
 
 import polars as pl
 
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
 from termloom.engines import Engine
 from termloom.engines.local import LocalEngine
-from termloom.stages.examples import store_examples
-from termloom.stages.ingest import ingest
-from termloom.stages.preprocess import preprocess
-from termloom.stages.publish import publish
-from termloom.stages.run import Run
-from termloom.stages.score import score
+from termloom.pipeline.examples import store_examples
+from termloom.pipeline.ingest import ingest
+from termloom.pipeline.preprocess import preprocess
+from termloom.pipeline.publish import publish
+from termloom.pipeline.run import Run
+from termloom.pipeline.score import score
 from termloom.store.lake import Lake
 from termloom.store.mongo import open_corpus
 from termloom.store.results import write_rows

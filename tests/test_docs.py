@@ -12,9 +12,9 @@ import yaml
 from typer.main import get_command
 
 from termloom.cli.main import app
-from termloom.corpus import Corpus, load_corpus
-from termloom.metrics import METRICS
-from termloom.settings import Options
+from termloom.config.corpus import Corpus, load_corpus
+from termloom.config.options import Options
+from termloom.methods.terms.metrics import METRICS
 from tests.manual import FENCE, PAGES, ROOT, examples
 
 COMMAND = get_command(app)
@@ -89,8 +89,8 @@ def test_examples_that_cannot_run_here_name_real_options_and_files():
 @pytest.mark.parametrize("example", examples("yaml"), ids=lambda example: example.page)
 def test_settings_files_are_valid(example, tmp_path):
     if "mongodb" in yaml.safe_load(example.code):
+        from termloom.config.home import Home
         from termloom.services.external import Connections
-        from termloom.services.home import Home
 
         (tmp_path / "connections.yaml").write_text(example.code)
         assert Connections.of(Home(tmp_path)).mongodb

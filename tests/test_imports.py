@@ -8,16 +8,16 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "src/termloom"
 # A module may import from its own layer and those below it. The rest of the package is "methods".
 LAYERS = [
-    ("errors", "progress", "tables", "services.home"),
+    ("errors", "progress", "tables", "config.home"),
     ("text",),
     ("methods",),
-    ("store", "checks"),
-    ("stages",),
-    ("api", "services", "spark_jobs", "dags", "plugins", "__init__"),
+    ("store",),
+    ("pipeline", "bootcat.rounds"),
+    ("api", "services", "spark_jobs", "dags", "plugins", "web", "engines.choice", "__init__"),
     ("cli", "__main__"),
 ]
 HOMES = {
-    "airflow": ("dags", "plugins", "services"),
+    "airflow": ("dags", "plugins", "services", "web"),
     "pyspark": ("engines.spark", "sources.frames", "services", "spark_jobs"),
     "pymongo": ("store", "services"),
 }

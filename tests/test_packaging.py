@@ -49,7 +49,12 @@ def test_the_light_install_extracts_terms_and_names_the_extra_for_the_rest(url, 
         assert "[platform]" in done.stderr
 
     package = next(tmp_path.glob("venv/lib/*/site-packages/termloom"))
-    for pattern in ("dags/refresh.py", "spark_jobs/score.py", "expectations/*.json", "plugins/web"):
+    for pattern in (
+        "dags/refresh.py",
+        "spark_jobs/score.py",
+        "expectations/*.json",
+        "web/templates",
+    ):
         assert list(package.glob(pattern)), pattern
 
 

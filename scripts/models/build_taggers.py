@@ -10,8 +10,8 @@ import prose
 from sure_tags import sure_tags
 from teacher import TEACHERS, sample, taught
 
-from termloom.settings import Options
-from termloom.stages.training_data import tagged_passages
+from termloom.config.options import Options
+from termloom.pipeline.training_data import tagged_passages
 from termloom.text.languages import NAMES, Language, find_language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import MODELS

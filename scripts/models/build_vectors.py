@@ -13,8 +13,8 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
+from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
-from termloom.settings import Options
 from termloom.sources import read_documents
 from termloom.text.frequencies import general_frequencies, zipf
 from termloom.text.keys import word_keys

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from termloom import sources
+from termloom.config.options import ExtractOptions
+from termloom.engines.choice import choose_engine, spark_session_of
 from termloom.errors import UsageError
-from termloom.services.engine_choice import choose_engine, spark_session_of
-from termloom.settings import ExtractOptions
-from termloom.stages.extract import Reader, extract_terms
+from termloom.pipeline.extract import Reader, extract_terms
 
 
 def extract(texts_or_paths: Any, **options: Any) -> Any:
@@ -32,8 +32,8 @@ def keywords(texts_or_paths: Any, **options: Any) -> Any:
 
     >>> keywords(["The fuel cell stack is hot.", "A heat pump is quiet."], metric="rake", top=3)
     """
-    from termloom.keyphrases.options import KeywordOptions
-    from termloom.stages.keywords import find_keywords
+    from termloom.methods.keywords.options import KeywordOptions
+    from termloom.pipeline.keywords import find_keywords
 
     return _run(find_keywords, texts_or_paths, KeywordOptions.parse(options))
 
@@ -45,8 +45,8 @@ def collocations(texts_or_paths: Any, **options: Any) -> Any:
 
     >>> collocations(["Heavy rain fell.", "We saw heavy rain."], word="rain", direction="left")
     """
-    from termloom.pairs.options import CollocationOptions
-    from termloom.stages.collocations import from_ngrams, from_text
+    from termloom.methods.collocations.options import CollocationOptions
+    from termloom.pipeline.collocations import from_ngrams, from_text
 
     settings = CollocationOptions.parse(options)
     if settings.ngrams:

@@ -8,8 +8,8 @@ from itertools import product
 import polars as pl
 
 from termloom.bootcat.project import Project
-from termloom.evaluation import evaluate
-from termloom.stages.bootcat import grow, prepare, settings_for
+from termloom.bootcat.rounds import grow, prepare, settings_for
+from termloom.methods.terms.evaluation import evaluate
 from tests.bootcat.web import build_web, serve
 
 LOOPBACK = {"allow_networks": ["127.0.0.1"], "delay": 0}

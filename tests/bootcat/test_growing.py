@@ -12,10 +12,10 @@ import pytest
 import termloom
 from termloom import progress
 from termloom.bootcat import report
+from termloom.bootcat.page_filter import sift
 from termloom.bootcat.project import Project
 from termloom.bootcat.seeds import SEED_METRICS, draw_tuples
-from termloom.bootcat.sifting import sift
-from termloom.corpus import load_corpus
+from termloom.config.corpus import load_corpus
 from termloom.errors import TermloomError
 from termloom.text.frequencies import zipf
 from termloom.text.languages import find_language

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import termloom
-from termloom.formats import write_rows, write_xlsx
+from termloom.glossary.row_formats import write_rows, write_xlsx
 from termloom.tables import TERMS
 
 TEXTS = ["The fuel cell stack is hot. Fuel cells are quiet.", "A fuel cell (FC) needs hydrogen."]

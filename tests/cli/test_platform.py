@@ -2,7 +2,7 @@
 
 import pytest
 
-from termloom.corpus import load_corpus
+from termloom.config.corpus import load_corpus
 from tests.system.conftest import RunningPlatform
 
 

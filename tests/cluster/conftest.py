@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from infra.cluster import Cluster
-from termloom.services.home import Home
+from termloom.config.home import Home
 from tests.cluster.trial import Trial
 from tests.system.conftest import RunningPlatform
 

@@ -9,12 +9,12 @@ from threading import Event
 from uuid import uuid4
 
 import termloom
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
 from termloom.errors import UnavailableError
+from termloom.pipeline.publish import publish
 from termloom.spark_jobs.job import begin_run, spark_engine
 from termloom.spark_jobs.stage import run_stage
-from termloom.stages.publish import publish
 from termloom.store import runs
 from termloom.store.mongo import open_corpus
 from termloom.store.reviews import Reviewer
@@ -36,7 +36,7 @@ KEY = TERMS.names().index("key")
 
 # As under Airflow, a task is a fork of a process that has done the slow imports.
 TASKS = multiprocessing.get_context("forkserver")
-TASKS.set_forkserver_preload([__name__, "termloom.stages.check", "pyspark.sql.connect.session"])
+TASKS.set_forkserver_preload([__name__, "termloom.pipeline.check", "pyspark.sql.connect.session"])
 
 
 def perform(run, stage, spark_uri=None):

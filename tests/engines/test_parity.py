@@ -10,13 +10,13 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import termloom
-from termloom import ranking
-from termloom.candidates.packing import pack, unpack
+from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
-from termloom.metrics import METRICS
-from termloom.settings import Options
+from termloom.methods.terms import ranking
+from termloom.methods.terms.candidates.packing import pack, unpack
+from termloom.methods.terms.metrics import METRICS
+from termloom.pipeline.extract import gather_evidence
 from termloom.sources import documents_from_texts
-from termloom.stages.extract import gather_evidence
 
 PHRASES = [
     "fuel cell", "Fuel cells", "solid fuel-cell stack", "heart failure (HF)", "HF", "AIDS", "aids",

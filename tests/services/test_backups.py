@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from termloom.config.home import Home
 from termloom.errors import TermloomError
 from termloom.services.backups import back_up, restore
-from termloom.services.home import Home
 from termloom.store import review_copies
 from tests.stored_runs import Stored
 

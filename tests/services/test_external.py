@@ -1,8 +1,8 @@
 import pytest
 
+from termloom.config.home import Home
 from termloom.errors import TermloomError
 from termloom.services.external import Connections, without_secrets
-from termloom.services.home import Home
 
 
 @pytest.mark.parametrize(

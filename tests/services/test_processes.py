@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from termloom.config.home import Home
 from termloom.errors import TermloomError
-from termloom.services.home import Home
 from termloom.services.processes import Daemon, claim_port, wait_until
 
 # Starts a child in a session of its own, and exits.

@@ -1,8 +1,8 @@
 import socket
 from contextlib import ExitStack
 
+from termloom.config.home import Home
 from termloom.services import mongodb
-from termloom.services.home import Home
 from termloom.services.platform import Platform
 from termloom.services.processes import claim_port
 

@@ -10,12 +10,12 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError, UnavailableError
+from termloom.pipeline.ingest import ingest
+from termloom.pipeline.run import Run
 from termloom.sources.pubmed import eutils, mirror, search
-from termloom.stages.ingest import ingest
-from termloom.stages.run import Run
 from termloom.store.lake import Lake
 from tests.saved_files import pubmed_article
 

@@ -4,9 +4,9 @@ import re
 import polars as pl
 import pytest
 
+from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError, UsageError
-from termloom.settings import Options
 from termloom.sources import documents_from_frame, documents_from_texts, parsing
 from tests.saved_files import as_csv, as_jsonl, as_xlsx, reading, save, table, texts
 

@@ -5,13 +5,13 @@ import subprocess
 import pytest
 
 from termloom import spark_jobs
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError
+from termloom.pipeline.ingest import ingest
+from termloom.pipeline.preprocess import preprocess
 from termloom.services.spark import one_machine_settings, submit_command, submit_environment
 from termloom.spark_jobs.job import begin_run, load_run, refuse_published
-from termloom.stages.ingest import ingest
-from termloom.stages.preprocess import preprocess
 from termloom.store import runs
 from termloom.store.mongo import open_corpus
 

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from termloom import word_lists
 from termloom.errors import TermloomError
 from termloom.glossary.importing import read_glossary
+from termloom.methods import word_lists
 from termloom.store import review_log, reviews
 from termloom.store.changes import read_changes
 from termloom.store.entries import read_entries

@@ -1,7 +1,7 @@
 import pytest
 
 from termloom.errors import TermloomError
-from termloom.stages.publish import end_unpublished, publish
+from termloom.pipeline.publish import end_unpublished, publish
 from termloom.store import runs
 from termloom.store.changes import read_changes
 from termloom.store.rollback import roll_back

@@ -62,7 +62,7 @@ class RunningPlatform:
 
     @property
     def services(self):
-        from termloom.services.home import Home
+        from termloom.config.home import Home
         from termloom.services.platform import Platform
 
         return Platform(Home(self.home))

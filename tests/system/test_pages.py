@@ -11,7 +11,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from termloom.corpus import load_corpus
+from termloom.config.corpus import load_corpus
 from termloom.services.refreshes import Api
 from tests.system.conftest import write_documents
 from tests.waiting import until
@@ -102,7 +102,7 @@ def test_every_route_needs_a_login_and_a_viewer_only_reads(
     platform, browser, page, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path))
-    from termloom.plugins.web.app import app
+    from termloom.web.app import app
 
     routes = [(min(r.methods), re.sub(r"\{\w+\}", NAME, r.path)) for r in app.routes]
     assert len(routes) >= 30

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from termloom.metrics import DEFAULT_METRICS
+from termloom.methods.terms.metrics import DEFAULT_METRICS
 from termloom.services.refreshes import Api
 from termloom.store.lake import Lake
 from termloom.store.mongo import open_corpus

@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
+from termloom.config.options import Options
 from termloom.errors import TermloomError, UsageError
-from termloom.settings import Options
-from termloom.stages.training_data import tagged_passages
+from termloom.pipeline.training_data import tagged_passages
 from termloom.text.languages import find_language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import MODELS, choose_tagger

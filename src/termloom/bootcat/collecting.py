@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 import polars as pl
 
 from termloom import progress
+from termloom.bootcat.page_filter import KEPT, sift
 from termloom.bootcat.project import Project, replace_file
 from termloom.bootcat.providers import Provider
 from termloom.bootcat.seeds import draw_tuples
-from termloom.bootcat.sifting import KEPT, sift
 from termloom.text.normalise import normalise
 
 FETCHED = "fetched"

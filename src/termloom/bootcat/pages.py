@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
-from termloom.settings import Options
+from termloom.config.options import Options
 from termloom.sources import formats
 from termloom.sources.decoding import decode
 from termloom.sources.records import Content, UnreadableError

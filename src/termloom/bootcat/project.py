@@ -11,7 +11,7 @@ from typing import Any
 
 from termloom.bootcat.settings import Growth, tidy_seeds
 from termloom.errors import TermloomError, UsageError
-from termloom.word_lists import read_entries
+from termloom.methods.word_lists import read_entries
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]

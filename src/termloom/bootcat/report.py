@@ -1,8 +1,8 @@
 """How far a corpus has grown, for the command, the DAG and the page."""
 
+from termloom.bootcat.page_filter import KEPT
 from termloom.bootcat.project import Project, Row
 from termloom.bootcat.settings import Growth
-from termloom.bootcat.sifting import KEPT
 
 
 def next_round(growth: Growth, rounds: list[Row]) -> Row | None:

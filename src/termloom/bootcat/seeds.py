@@ -9,14 +9,14 @@ from typing import Any
 import narwhals as nw
 import polars as pl
 
-from termloom import ranking
 from termloom.bootcat.settings import LONGEST_SEED
-from termloom.candidates.evidence import Evidence
 from termloom.errors import UsageError
-from termloom.metrics import METRICS
+from termloom.methods.terms import ranking
+from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.terms.metrics import METRICS
+from termloom.methods.word_lists import term_keys
 from termloom.text.frequencies import general_frequencies
 from termloom.text.languages import find_language
-from termloom.word_lists import term_keys
 
 SEED_METRICS = ("log_likelihood", "mutual_information")
 # What few pages say is their own affair, such as a name, and would lead the search astray.

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, model_validator
 
-from termloom.settings import LanguageCode, Model, Options, Strings
+from termloom.config.options import LanguageCode, Model, Options, Strings
 
 DEFAULT_ROUNDS, MOST_ROUNDS = 3, 50
 # Six of them fit the 400 characters of a query to Brave.

@@ -70,12 +70,12 @@ def bootcat(
     """Grow a corpus from a few seed words by searching the web, and rank its terms."""
     arguments = dict(locals())
     from termloom.bootcat.project import Project
+    from termloom.bootcat.rounds import settings_for
+    from termloom.config.home import Home
+    from termloom.config.options import ExtractOptions
+    from termloom.pipeline.extract import extract_terms
     from termloom.services import grown
-    from termloom.services.home import Home
-    from termloom.settings import ExtractOptions
     from termloom.sources import read_documents
-    from termloom.stages.bootcat import settings_for
-    from termloom.stages.extract import extract_terms
 
     home, destination = Home.default(), Output.choose(format, output)
     project = Project(folder.expanduser().resolve()) if folder else grown.named_project(home, name)
@@ -96,7 +96,7 @@ def bootcat(
 def _given(arguments: dict[str, Any]) -> dict[str, Any]:
     """The settings that the user named. A resumed run keeps the others."""
     from termloom.bootcat.settings import Growth
-    from termloom.corpus import absolute
+    from termloom.config.corpus import absolute
 
     named = {name: value for name, value in arguments.items() if name in Growth.model_fields}
     named |= {
@@ -112,7 +112,7 @@ def _given(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _lines(file: Path | None) -> list[str]:
-    from termloom.word_lists import read_word_list
+    from termloom.methods.word_lists import read_word_list
 
     return read_word_list(file).to_list() if file else []
 
@@ -120,7 +120,7 @@ def _lines(file: Path | None) -> list[str]:
 def _grow(project: "Project", growth: "Growth") -> bool:
     """Whether the corpus is grown, and not just paused."""
     from termloom.bootcat import report
-    from termloom.stages.bootcat import grow, prepare
+    from termloom.bootcat.rounds import grow, prepare
 
     prepare(project, growth)
     # Running the command again is the user's leave to go on.

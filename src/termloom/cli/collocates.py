@@ -28,7 +28,7 @@ def collocates(
     """Look a word up in a corpus's stored collocations."""
     import polars as pl
 
-    from termloom.pairs.options import CollocationOptions
+    from termloom.methods.collocations.options import CollocationOptions
     from termloom.tables import COLLOCATIONS
 
     destination = Output.choose(format, output)

@@ -9,7 +9,7 @@ from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, given
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
 from termloom.errors import TermloomError
-from termloom.pairs import PAIR_METRICS
+from termloom.methods.collocations import PAIR_METRICS
 
 FLAGS = READING_FLAGS | {
     "tagger": None,
@@ -50,9 +50,9 @@ def collocations(
     engine: EngineFlag = "local",
 ) -> None:
     """Rank the pairs of words that stand side by side."""
-    from termloom.pairs.options import CollocationOptions
+    from termloom.methods.collocations.options import CollocationOptions
+    from termloom.pipeline.collocations import from_ngrams, from_text
     from termloom.sources import read_documents
-    from termloom.stages.collocations import from_ngrams, from_text
 
     running = Running()
     destination = Output.choose(format, output, paths)

@@ -22,8 +22,8 @@ def evaluate(
     """Score a ranked list of terms against a gold list."""
     import polars as pl
 
-    from termloom import evaluation
-    from termloom.word_lists import decode, read_text, read_word_list
+    from termloom.methods.terms import evaluation
+    from termloom.methods.word_lists import decode, read_text, read_word_list
 
     destination = Output.choose(format, output, [run, str(gold)])
     terms = read_word_list(gold)

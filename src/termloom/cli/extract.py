@@ -18,13 +18,13 @@ from termloom.cli.output import (
 )
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
 from termloom.errors import TermloomError, UsageError
-from termloom.metrics import METRICS
+from termloom.methods.terms.metrics import METRICS
 
 if TYPE_CHECKING:
     import polars as pl
 
     from termloom.glossary import Heading
-    from termloom.stages.extract import Extraction
+    from termloom.pipeline.extract import Extraction
 
 TABLE_COLUMNS = ("rank", "term", "score", "frequency", "documents", "acronyms")
 REPORT_ROWS = 1_000
@@ -52,9 +52,9 @@ def extract(
     engine: EngineFlag = "local",
 ) -> None:
     """Rank the terms of a corpus."""
-    from termloom.settings import ExtractOptions
+    from termloom.config.options import ExtractOptions
+    from termloom.pipeline.extract import extract_terms
     from termloom.sources import read_documents
-    from termloom.stages.extract import extract_terms
     from termloom.tables import TERMS
 
     running = Running()

@@ -16,7 +16,7 @@ from termloom.cli.output import (
 from termloom.cli.platform import corpus_uri
 from termloom.cli.running import SCREEN_ROWS, count, say
 from termloom.errors import TermloomError
-from termloom.metrics import find_metric
+from termloom.methods.terms.metrics import find_metric
 
 MetricFlag = Annotated[str | None, Option(metavar="NAME", help="The corpus's first unless given.")]
 SEARCH_COLUMNS = (*TABLE_COLUMNS, "status")

@@ -9,7 +9,7 @@ from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, given
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.running import Running, count, reading_facts
 from termloom.errors import TermloomError
-from termloom.keyphrases import KEYWORD_METRICS
+from termloom.methods.keywords import KEYWORD_METRICS
 
 FLAGS = READING_FLAGS | {
     "tagger": "Termhood: another tagger than the shipped one.",
@@ -52,9 +52,9 @@ def keywords(
     engine: EngineFlag = "local",
 ) -> None:
     """Rank the keywords of each document, or of each category."""
-    from termloom.keyphrases.options import KeywordOptions
+    from termloom.methods.keywords.options import KeywordOptions
+    from termloom.pipeline.keywords import find_keywords
     from termloom.sources import read_documents
-    from termloom.stages.keywords import find_keywords
 
     running = Running()
     destination = Output.choose(format, output, paths)

@@ -68,12 +68,12 @@ class Output:
         return cls(format, path)
 
     def write(self, rows: "pl.DataFrame", table_columns: Sequence[str] | None = None) -> None:
-        from termloom import formats
+        from termloom.glossary import row_formats
 
         if self.format == "table":
             rows = rows.select(table_columns or rows.columns)
         with self.opened() as file:
-            formats.write_rows(rows, self.format, file)
+            row_formats.write_rows(rows, self.format, file)
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
@@ -97,7 +97,7 @@ def check_no_document(path: Path, inputs: Sequence[str]) -> None:
     """Of the files that a folder or glob takes in, only an earlier result may be replaced."""
     if not inputs or not path.is_file():
         return
-    from termloom.settings import Options
+    from termloom.config.options import Options
     from termloom.sources import formats
     from termloom.sources.files import distinct, find_files, is_url
     from termloom.sources.records import OWN_OUTPUT, Content

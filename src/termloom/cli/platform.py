@@ -93,7 +93,7 @@ def add(
 ) -> None:
     """Name a corpus, which gives it a DAG that refreshes its terms."""
     platform = _platform()
-    from termloom.corpus import define_corpus
+    from termloom.config.corpus import define_corpus
     from termloom.services.corpora import check_corpus, save_corpus
 
     own = given(name=name, sources=sources, pubmed=pubmed, metrics=metric, schedule=schedule)
@@ -118,7 +118,7 @@ def refresh(
     """Run a corpus's DAG now, follow it, and print the top terms."""
     platform = _platform()
     from termloom.cli.reports import follow, print_terms
-    from termloom.corpus import load_corpus
+    from termloom.config.corpus import load_corpus
     from termloom.services.refreshes import Refresh
 
     load_corpus(_corpus_file(platform, name))  # names a fault sooner than the DAG would
@@ -147,7 +147,7 @@ def find_endpoints() -> "Endpoints":
 
 
 def _corpus_file(platform: "Platform", name: str) -> Path:
-    from termloom.corpus import corpus_files
+    from termloom.config.corpus import corpus_files
 
     files = corpus_files(platform.home.corpora)
     if name not in files:
@@ -164,7 +164,7 @@ def _platform() -> "Platform":
         )
     if sys.platform == "win32":
         raise TermloomError("Airflow does not run on Windows; use WSL or docker-compose.yml")
-    from termloom.services.home import Home
+    from termloom.config.home import Home
     from termloom.services.platform import Platform
 
     return Platform(Home.default())

@@ -9,7 +9,7 @@ from rich.text import Text
 from termloom.cli.extract import TABLE_COLUMNS
 from termloom.cli.output import Output
 from termloom.cli.running import say
-from termloom.corpus import corpus_files, load_corpus
+from termloom.config.corpus import corpus_files, load_corpus
 from termloom.errors import TermloomError
 from termloom.services.platform import Platform, is_running
 from termloom.services.refreshes import Refresh, Task

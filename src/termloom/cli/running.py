@@ -12,7 +12,7 @@ from termloom.cli.progress_bar import progress_bar
 if TYPE_CHECKING:
     import polars as pl
 
-    from termloom.settings import Options
+    from termloom.config.options import Options
     from termloom.sources import Reading
 
 SCREEN_ROWS = 30
@@ -26,7 +26,7 @@ class Running:
         self, job: Callable[..., Any], source: Any, options: Any
     ) -> "tuple[Any, pl.DataFrame]":
         """The result of `job(source, options, engine)`, and its rows."""
-        from termloom.services.engine_choice import choose_engine
+        from termloom.engines.choice import choose_engine
 
         engine = choose_engine(options.engine)
         with progress_bar():

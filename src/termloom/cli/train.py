@@ -32,8 +32,8 @@ def train_tagger(
     iterations: Annotated[int, Option(min=1, metavar="N", help="Passes over the text.")] = 5,
 ) -> None:
     """Train a part-of-speech tagger for use with --tagger."""
-    from termloom.settings import Options
-    from termloom.stages.training_data import tagged_passages
+    from termloom.config.options import Options
+    from termloom.pipeline.training_data import tagged_passages
     from termloom.text.languages import find_language
     from termloom.text.training import accuracy, tagged_sentences, train
 

@@ -18,7 +18,7 @@ from pyspark.sql import functions as sql
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
 
-from termloom.engines import BatchFunction, Task, parcels
+from termloom.engines import BatchFunction, Task, arrow_shuffle
 from termloom.engines.batches import by_characters
 
 # A worker holds nothing but its batch. In a larger one, more words are repeats and cost nothing.
@@ -108,14 +108,18 @@ class SparkEngine:
         self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
         partitions = self.partitions
-        wrap = partial(parcels.wrap, by, partitions * parcels.BUCKETS_A_PARTITION)
-        sent = (_map(frame.to_native(), wrap, parcels.PARCELS).to_native() for frame in frames)
+        wrap = partial(arrow_shuffle.wrap, by, partitions * arrow_shuffle.BUCKETS_A_PARTITION)
+        sent = (
+            _map(frame.to_native(), wrap, arrow_shuffle.PARCELS).to_native() for frame in frames
+        )
         received = (
             reduce(lambda one, other: one.union(other), sent)
             .repartitionById(partitions, sql.col("bucket"))
             .sortWithinPartitions("bucket")
         )
-        result = _map(received, lambda batches: map(function, parcels.unwrap(batches)), schema)
+        result = _map(
+            received, lambda batches: map(function, arrow_shuffle.unwrap(batches)), schema
+        )
         _spread.add(result.to_native())
         return result
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from termloom.candidates.evidence import Evidence
 from termloom.glossary import Article
 from termloom.glossary.drafts import draft_entries
-from termloom.glossary.examples import cut_examples, describe, passage_texts
+from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.terms.contexts import cut_examples, describe, passage_texts
 
 _BATCH_ROWS = 30_000
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from termloom.metrics.termhood import SIGNALS
+from termloom.methods.terms.metrics.termhood import SIGNALS
 
 Floats = NDArray[np.float64]
 # How firmly a weight is held to 0, and so the order to that of the ranking.

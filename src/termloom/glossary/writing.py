@@ -6,8 +6,7 @@ from typing import IO, Any
 
 import polars as pl
 
-from termloom import formats
-from termloom.glossary import Article, Heading
+from termloom.glossary import Article, Heading, row_formats
 from termloom.glossary.skos import as_skos
 from termloom.glossary.tbx import as_tbx
 
@@ -38,7 +37,9 @@ def write_glossary(
         file.writelines(text.encode() for text in pieces)
     else:
         rows = pl.concat([COLUMNS.to_frame(), *_tables(iter(articles), heading)])
-        formats.write_rows(rows.select(TABLE_COLUMNS) if format == "table" else rows, format, file)
+        row_formats.write_rows(
+            rows.select(TABLE_COLUMNS) if format == "table" else rows, format, file
+        )
 
 
 def _tables(articles: Iterator[Article], heading: Heading) -> Iterator[pl.DataFrame]:

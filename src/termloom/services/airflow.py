@@ -15,10 +15,10 @@ import httpx
 from loky import cpu_count
 
 from termloom import dags
-from termloom.corpus import corpus_files
+from termloom.config.corpus import corpus_files
+from termloom.config.home import Home, write_private
 from termloom.services import wiring
 from termloom.services.external import Connections
-from termloom.services.home import Home, write_private
 from termloom.services.processes import LOOPBACK, Daemon, claim_port, listens
 
 ADMIN, VIEWER = "admin", "viewer"

@@ -8,9 +8,9 @@ from bson import json_util
 from bson.errors import BSONError
 from pydantic import BaseModel, StringConstraints
 
-from termloom.corpus import NAME, corpus_files
+from termloom.config.corpus import NAME, corpus_files
+from termloom.config.home import Home, write_private
 from termloom.errors import TermloomError, UsageError
-from termloom.services.home import Home, write_private
 from termloom.store import review_copies
 from termloom.store.mongo import DATABASE_PREFIX, open_corpus
 from termloom.store.review_copies import CollectionCopy

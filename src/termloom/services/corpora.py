@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from termloom.candidates.occurrences import Matcher
-from termloom.corpus import Corpus, as_yaml, corpus_files
+from termloom.config.corpus import Corpus, as_yaml, corpus_files
+from termloom.config.home import Home, write_private
 from termloom.errors import TermloomError, UsageError
-from termloom.services.home import Home, write_private
+from termloom.methods.terms.candidates.occurrences import Matcher
 from termloom.sources.files import find_files, shown
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import uuid4
 
-from termloom.corpus import corpus_files, load_corpus
+from termloom.config.corpus import corpus_files, load_corpus
 from termloom.errors import TermloomError
 from termloom.services import programs, wiring
 from termloom.services.endpoints import Endpoints

@@ -8,8 +8,8 @@ from typing import Annotated
 import yaml
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
+from termloom.config.home import Home
 from termloom.errors import TermloomError
-from termloom.services.home import Home
 from termloom.services.processes import Daemon
 
 FILE = "connections.yaml"

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from termloom.bootcat.project import Project
 from termloom.bootcat.settings import Growth
-from termloom.corpus import Corpus, corpus_files, define_corpus, load_corpus
+from termloom.config.corpus import Corpus, corpus_files, define_corpus, load_corpus
+from termloom.config.home import Home
 from termloom.errors import UsageError
 from termloom.services.corpora import save_corpus
-from termloom.services.home import Home
 
 FOLDER = "bootcat"
 

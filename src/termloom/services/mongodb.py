@@ -6,9 +6,9 @@ import psutil
 from pymongo import MongoClient
 from pymongo.errors import ConnectionFailure, OperationFailure
 
+from termloom.config.home import Home
 from termloom.errors import TermloomError
 from termloom.services import programs
-from termloom.services.home import Home
 from termloom.services.processes import LOOPBACK, Daemon, claim_port, listens
 
 USER = "termloom"

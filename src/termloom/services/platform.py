@@ -4,11 +4,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from termloom import progress
-from termloom.corpus import absolute
+from termloom.config.corpus import absolute
+from termloom.config.home import Home
 from termloom.errors import TermloomError, UnavailableError, UsageError
 from termloom.services.airflow import Airflow
 from termloom.services.external import Connections, External
-from termloom.services.home import Home
 from termloom.services.mongodb import MongoDB
 from termloom.services.processes import free_port, wait_until
 from termloom.services.spark import Spark

@@ -16,8 +16,8 @@ from pathlib import Path
 
 import psutil
 
+from termloom.config.home import Home, private, write_private
 from termloom.errors import TermloomError
-from termloom.services.home import Home, private, write_private
 
 LOOPBACK = "127.0.0.1"
 MARK = "TERMLOOM_SERVICE"

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import httpx
 
-from termloom.corpus import DAG_PREFIX, FAULT_TAG
+from termloom.config.corpus import DAG_PREFIX, FAULT_TAG
 from termloom.errors import TermloomError, UnavailableError
 from termloom.services.airflow import ADMIN, Airflow
 

@@ -7,9 +7,9 @@ Importing must start no work: threads do not survive a fork.
 import sys
 from importlib import import_module
 
-from termloom.corpus import Corpus
+from termloom.config.corpus import Corpus
+from termloom.pipeline.fingerprint import reading_fingerprint, run_fingerprint
 from termloom.spark_jobs.stage import STAGES
-from termloom.stages.fingerprint import reading_fingerprint, run_fingerprint
 
 SLOW_IMPORTS = (
     "airflow.dag_processing.dagbag",
@@ -21,8 +21,8 @@ SLOW_IMPORTS = (
     "termloom.plugins.operators",
     "termloom.plugins.routes",
     "termloom.spark_jobs.engine",
-    "termloom.stages.publish",
-    *(f"termloom.stages.{module}" for module in STAGES.values()),
+    "termloom.pipeline.publish",
+    *(f"termloom.pipeline.{module}" for module in STAGES.values()),
 )
 
 

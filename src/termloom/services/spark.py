@@ -12,8 +12,8 @@ import psutil
 from loky import cpu_count
 
 from termloom import spark_jobs
+from termloom.config.home import Home
 from termloom.services import programs
-from termloom.services.home import Home
 from termloom.services.processes import LOOPBACK, Daemon, claim_port
 
 READY = "ready"

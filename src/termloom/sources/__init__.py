@@ -7,8 +7,8 @@ from typing import Any
 import narwhals as nw
 
 from termloom import progress
+from termloom.config.options import Options
 from termloom.engines import Engine
-from termloom.settings import Options
 from termloom.sources.files import distinct, find_files, shown
 from termloom.sources.frames import parse_frame, parse_texts
 from termloom.sources.identity import (

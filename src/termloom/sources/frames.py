@@ -7,9 +7,9 @@ from typing import Any
 import narwhals as nw
 import polars as pl
 
+from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.errors import UsageError
-from termloom.settings import Options
 from termloom.sources.columns import SAMPLE_ROWS, Columns, choose_columns
 from termloom.sources.passages import PARSED, stacked_rows
 from termloom.sources.records import Record, UnreadableError

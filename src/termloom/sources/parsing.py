@@ -8,8 +8,8 @@ from math import ceil
 import narwhals as nw
 import polars as pl
 
+from termloom.config.options import Options
 from termloom.engines import Engine
-from termloom.settings import Options
 from termloom.sources import formats, limits
 from termloom.sources.files import File, open_fault
 from termloom.sources.passages import PARSED, parsed_rows, stacked_rows

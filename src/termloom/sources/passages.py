@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from xxhash import xxh3_64_intdigest
 
-from termloom.settings import Options
+from termloom.config.options import Options
 from termloom.sources.clauses import clauses
 from termloom.sources.records import Record
 from termloom.tables import DOCUMENTS

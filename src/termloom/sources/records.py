@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from termloom.settings import Options
+from termloom.config.options import Options
 
 OWN_OUTPUT = "Termloom wrote it, so it is no document; keep results outside the corpus's folder"
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import narwhals as nw
 
+from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.errors import TermloomError, UsageError
-from termloom.settings import Options
 
 
 class SetAside(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from termloom.glossary import Example, concept
-from termloom.glossary.examples import cut_examples
+from termloom.methods.terms.contexts import cut_examples
 from termloom.store import runs
 from termloom.store.mongo import Database, Document, only
 from termloom.store.results import KEY_INDEX

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from termloom.glossary.learning import Features
-from termloom.metrics.termhood import SIGNALS
+from termloom.methods.terms.metrics.termhood import SIGNALS
 from termloom.store import details, runs, terms
 from termloom.store.entries import decided_keys
 from termloom.store.mongo import Document, only, open_corpus, open_database

@@ -11,9 +11,9 @@ from pymongo import IndexModel
 from pymongo.collection import Collection
 from pymongo.errors import BulkWriteError
 
-from termloom.candidates.acronyms import concept_of
 from termloom.engines import Engine
 from termloom.errors import TermloomError
+from termloom.methods.terms.candidates.acronyms import concept_of
 from termloom.store import runs
 from termloom.store.mongo import Document, open_corpus, open_database, stamp
 from termloom.store.search import row_words

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from termloom.glossary import concept, status_of
-from termloom.metrics.termhood import SIGNALS
+from termloom.methods.terms.metrics.termhood import SIGNALS
 from termloom.store import details, terms
 from termloom.store.entries import entries_of, statuses, stored_entries
 from termloom.store.lists import read_collocates

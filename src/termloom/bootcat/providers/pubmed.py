@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from termloom.bootcat.pages import Page
 from termloom.bootcat.providers import Provider
 from termloom.bootcat.settings import Growth
-from termloom.corpus import EUTILS_URL
+from termloom.config.corpus import EUTILS_URL
 from termloom.sources.formats.pubmed_xml import article_record
 from termloom.sources.pubmed.eutils import Client
 from termloom.sources.pubmed.mirror import FETCH_RECORDS

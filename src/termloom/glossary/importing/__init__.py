@@ -8,12 +8,12 @@ from zipfile import BadZipFile
 
 from fastexcel import FastExcelError
 
+from termloom.config.options import Options
 from termloom.errors import UsageError
 from termloom.glossary import Verdict
 from termloom.glossary.importing.entries import Imported
 from termloom.glossary.importing.tables import HEADERS, from_json_lines, from_table, from_workbook
 from termloom.glossary.importing.tbx import from_tbx
-from termloom.settings import Options
 from termloom.sources.columns import fold
 from termloom.sources.decoding import decode
 from termloom.sources.formats import delimited

@@ -10,7 +10,7 @@ from termloom.glossary.importing.entries import VERDICT_OF, Imported, checked_en
 from termloom.sources.columns import fold
 from termloom.sources.decoding import decode
 from termloom.sources.formats import xlsx
-from termloom.sources.grids import HEADER_ROWS
+from termloom.sources.header_detection import HEADER_ROWS
 from termloom.sources.records import Content, UnreadableError
 
 HEADERS = {

@@ -7,7 +7,7 @@ from itertools import islice
 
 from termloom.sources import limits
 from termloom.sources.decoding import decode
-from termloom.sources.grids import grid_records, named_header, usual_width
+from termloom.sources.header_detection import grid_records, named_header, usual_width
 from termloom.sources.records import Content, Record
 
 SEPARATORS = "\t;,|"

@@ -9,7 +9,7 @@ import polars as pl
 from termloom.sources import formats, limits
 from termloom.sources.archives import open_zip, read_member
 from termloom.sources.columns import SAMPLE_ROWS
-from termloom.sources.grids import grid_records, named_header
+from termloom.sources.header_detection import grid_records, named_header
 from termloom.sources.records import Content, Record, UnreadableError
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')

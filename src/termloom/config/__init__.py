@@ -1,0 +1,1 @@
+"""The options of a run, the corpus file and the home folder."""

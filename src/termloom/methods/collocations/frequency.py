@@ -1,0 +1,5 @@
+"""Frequency: c(x, y)."""
+
+from termloom.methods.collocations.contingency import O11
+
+SCORE = O11

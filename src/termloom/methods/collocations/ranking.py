@@ -1,0 +1,87 @@
+"""From the shared counts to one metric's rows."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import isqrt
+
+import narwhals as nw
+import polars as pl
+
+from termloom.engines import Engine
+from termloom.methods.collocations import PairMetric, boilerplate
+from termloom.methods.collocations.contingency import with_cells
+from termloom.methods.collocations.counts import Counts
+from termloom.methods.collocations.options import Direction, PairOptions, script_regex, tag_pairs
+from termloom.methods.terms.candidates.evidence import Totals
+from termloom.methods.terms.ranking import score_order
+from termloom.methods.word_lists import read_word_list
+from termloom.tables import COLLOCATIONS
+from termloom.text.phrases import folded
+
+# In less text, too few pairs are repeated to tell boilerplate by.
+BOILERPLATE_WORDS = 10_000
+_ORDER = ["order", "left", "right"]
+_COUNTS = pl.Schema(
+    {name: COLLOCATIONS[name] for name in ("left", "right", "frequency", "pattern")}
+    | {"left_uses": pl.Int64, "right_uses": pl.Int64}
+)
+
+
+def min_frequency(counts: Counts, options: PairOptions, favours_rare: bool = False) -> int:
+    if options.min_frequency or not counts.from_text:
+        return options.min_frequency or 1
+    usual = Totals(0, counts.words).default_min_frequency
+    # The larger a corpus, the more names and slips it repeats a few times.
+    return max(usual, isqrt(counts.words) // 50) if favours_rare else usual
+
+
+def shown(counts: Counts, options: PairOptions, minimum: int, engine: Engine) -> nw.LazyFrame:
+    """The pairs that pass the filters. Those that do not still count in every score."""
+    pairs = counts.pairs.filter(nw.col("frequency") >= minimum)
+    if options.pattern:
+        wanted = {tags for pattern in options.pattern for tags in tag_pairs(pattern)}
+        pairs = pairs.filter(nw.col("pattern").is_in(sorted(wanted)))
+    if options.stopwords:
+        stop_words = folded(read_word_list(options.stopwords)).to_list()
+        pairs = pairs.filter(~nw.col("left").is_in(stop_words), ~nw.col("right").is_in(stop_words))
+    if options.script:
+        # Java names scripts otherwise than Polars does.
+        pairs = engine.map_batches(pairs, partial(_in_script, options.script), _COUNTS)
+    return pairs.with_columns(all_words=nw.lit(counts.words, nw.Int64))
+
+
+def with_boilerplate(
+    pairs: nw.LazyFrame, counts: Counts, options: PairOptions, engine: Engine
+) -> nw.LazyFrame:
+    """Mark the pairs that are no more fit than rare ones to lead a list which favours those."""
+    if counts.contexts is None or options.min_frequency or counts.words < BOILERPLATE_WORDS:
+        return pairs.with_columns(boilerplate=nw.lit(False))
+    minimum = min_frequency(counts, options, favours_rare=True)
+    return boilerplate.marked(pairs, counts.contexts, minimum, engine, numbers=not options.pattern)
+
+
+def around(pairs: nw.LazyFrame, word: str, direction: Direction) -> nw.LazyFrame:
+    """A word's right collocations start with it, and its left ones end with it."""
+    word = folded(pl.Series([word.strip()])).item()
+    starts, ends = nw.col("left") == word, nw.col("right") == word
+    return pairs.filter({"right": starts, "left": ends, "both": starts | ends}[direction])
+
+
+def rank(
+    pairs: nw.LazyFrame, metric: PairMetric, top: int | None = None, extra: Sequence[str] = ()
+) -> nw.LazyFrame:
+    """The rows of `tables.COLLOCATIONS`, with any `extra` columns, in any order."""
+    # Adding 0 turns −0.0 into 0.0.
+    scored = with_cells(pairs).with_columns(score=metric.score() + 0.0)
+    scored = scored.with_columns(order=score_order())
+    if top is not None:
+        scored = scored.sort(_ORDER).head(top)
+    ranked = scored.with_row_index("rank", order_by=_ORDER)
+    ranked = ranked.with_columns(rank=nw.col("rank").cast(nw.Int64) + 1)
+    return ranked.select(*COLLOCATIONS, *extra)
+
+
+def _in_script(script: str, pairs: pl.DataFrame) -> pl.DataFrame:
+    return pairs.filter(
+        pl.all_horizontal(pl.col("left", "right").str.contains(script_regex(script)))
+    )

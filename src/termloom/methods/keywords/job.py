@@ -1,0 +1,55 @@
+"""What a keyword metric is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import narwhals as nw
+import polars as pl
+
+from termloom.engines import Engine
+from termloom.methods.keywords.options import KeywordOptions
+from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.word_lists import read_word_list
+from termloom.text.languages import Language, find_language
+from termloom.text.phrases import WORD, folded
+from termloom.text.tokens import Flags, Tokens, tokenise
+
+# Every candidate of every document. `frequency` counts in that document.
+SCORED = pl.Schema(
+    {
+        "doc": pl.Int64,
+        "keyword": pl.String,
+        "words": pl.Int64,
+        "frequency": pl.Int64,
+        "score": pl.Float64,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    engine: Engine
+    options: KeywordOptions
+    documents: nw.LazyFrame
+    evidence: Callable[[], Evidence]  # called only by a metric that needs tags
+    extends_stop_words: bool = False  # the user's list was written for terms, and only adds words
+
+    @property
+    def language(self) -> Language:
+        return find_language(self.options.language_code)
+
+    def stop_words(self) -> frozenset[str]:
+        """The user's list, or else the language's."""
+        if self.options.stopwords is None:
+            return self.language.stop_words
+        own = frozenset(folded(read_word_list(self.options.stopwords)))
+        return own | self.language.stop_words if self.extends_stop_words else own
+
+
+def content_words(
+    texts: pl.Series, language: Language, stop_words: frozenset[str]
+) -> tuple[Tokens, Flags]:
+    """The tokens, and which of them are neither punctuation nor stop words."""
+    # At the edge of a word, an underscore is emphasis or stands for a lost mark.
+    tokens = tokenise(texts.str.replace_all(r"_+(?-u:\b)|(?-u:\b)_+", ";"), language)
+    return tokens, tokens.matching(WORD) & ~tokens.among(stop_words)

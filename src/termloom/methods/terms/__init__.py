@@ -1,0 +1,1 @@
+"""Finding candidate terms in tagged text, and scoring and ranking them."""

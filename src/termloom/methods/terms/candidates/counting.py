@@ -1,0 +1,104 @@
+"""From the uses of each concept to its one row."""
+
+from collections.abc import Sequence
+
+import narwhals as nw
+import numpy as np
+import polars as pl
+
+from termloom.engines import Engine
+from termloom.methods.terms.candidates.traits import COUNTED_TRAITS
+from termloom.tables import STRINGS
+from termloom.text.tokens import Flags, Numbers, encode
+
+FORMS = pl.Schema(
+    {
+        "concept": pl.String(),
+        "acronym": pl.Boolean(),
+        "spelling": pl.String(),
+        "key": pl.String(),
+        "pattern": pl.Int16(),
+        # An item for each use.
+        "doc": pl.List(pl.Int64),
+        "traits": pl.List(pl.Int16),
+    }
+)
+COUNTS = pl.Schema(
+    {
+        "concept": pl.String,
+        "key": pl.String,
+        "term": pl.String,
+        "frequency": pl.Int64,
+        "documents": pl.Int64,
+        "words": pl.Int64,
+        "pattern": pl.Int16,
+        "variants": STRINGS,
+        "acronyms": STRINGS,
+        # How many uses are not by acronym. Traits are counted on those alone.
+        "spelt_out": pl.Int64,
+        **{trait.column: pl.Int32 for trait in COUNTED_TRAITS},
+    }
+)
+
+
+def as_forms(uses: pl.DataFrame) -> pl.DataFrame:
+    """Merge a batch's uses that are written alike, so that each string is shuffled once."""
+    lists = ["doc", "traits"]
+    forms = uses.lazy().select(name for name in FORMS if name in uses)
+    return forms.group_by(pl.exclude(lists)).agg(lists).collect(engine="in-memory")
+
+
+def count_forms(forms: Sequence[nw.LazyFrame], engine: Engine) -> nw.LazyFrame:
+    return engine.map_groups(forms, "concept", _count, COUNTS)
+
+
+def _count(forms: pl.DataFrame) -> pl.DataFrame:
+    concepts, of_form = encode(forms["concept"])
+    sizes = forms["doc"].list.len()
+    concept = np.repeat(of_form, sizes.to_numpy())
+    by_acronym = np.repeat(forms["acronym"].to_numpy(), sizes.to_numpy())
+    traits = np.where(by_acronym, 0, forms["traits"].explode().to_numpy())
+    documents = pl.DataFrame({"concept": concept, "doc": forms["doc"].explode()}).unique()
+
+    def total(flags: Flags) -> Numbers:
+        return np.bincount(concept[flags], minlength=len(concepts))
+
+    forms = forms.drop("doc", "traits").with_columns(concept=of_form, len=sizes)
+    long = forms.filter(~pl.col("acronym"))
+    # Most concepts have one form, and need none of the choosing.
+    varied = pl.Series(np.bincount(long["concept"].to_numpy()) > 1)[long["concept"]]
+    plain = long.filter(~varied).select(
+        "concept", "key", "pattern", variants=pl.concat_list("spelling")
+    )
+    several = long.filter(varied)
+    chosen = pl.concat(
+        [
+            _commonest_first(several, "key").with_columns(pl.col("key").list.first()),
+            _commonest_first(several, "pattern").select(pl.col("pattern").list.first()),
+            _commonest_first(several, "spelling").select(variants="spelling"),
+        ],
+        how="horizontal",
+    )
+    acronyms = _commonest_first(forms.filter("acronym"), "spelling")
+    return (
+        pl.concat([plain, chosen])
+        .sort("concept")
+        .join(acronyms, on="concept", how="left", maintain_order="left")
+        .with_columns(
+            concept=concepts,
+            term=pl.col("variants").list.first(),
+            acronyms=pl.col("spelling").fill_null([]),
+            words=pl.col("key").str.count_matches(" ", literal=True) + 1,
+            frequency=np.bincount(concept),
+            documents=np.bincount(documents["concept"].to_numpy()),
+            spelt_out=total(~by_acronym),
+            **{trait.column: total(traits & trait.value > 0) for trait in COUNTED_TRAITS},
+        )
+    )
+
+
+def _commonest_first(forms: pl.DataFrame, column: str) -> pl.DataFrame:
+    """For each concept in order, the list of its values in a column."""
+    totals = forms.group_by("concept", column).agg(pl.col("len").sum())
+    ordered = totals.sort("concept", "len", column, descending=[False, True, False])
+    return ordered.group_by("concept", maintain_order=True).agg(column)

@@ -1,0 +1,141 @@
+"""Filters: the runs of tags that make a candidate."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from termloom.errors import UsageError
+from termloom.methods.terms.candidates.kinds import KIND, KINDS
+from termloom.methods.word_lists import read_text
+from termloom.text.languages import Language
+from termloom.text.tokens import Numbers, Tokens
+
+PAPER = """
+    NOUN NOUN+
+    ADJ+ NOUN+
+    NOUN ADJ+ (NOUN ADJ)*
+    NOUN+ ADV+ NOUN*
+    NOUN VERB+ ADV* ADJ*
+"""
+
+_NAMES = {name: (name,) for name in KINDS if name not in ("BREAK", "PUNCT")} | {
+    "NOUN": ("NOUN", "PROPN", "LETTER"),
+    "VERB": ("VERB", "PARTICIPLE"),
+    "NUM": ("NUM", "NUMBER"),
+}
+_ITEM = re.compile(r'"[^"\s]+"|[^\s"()|*+?]+|\S')
+_OPERATORS = frozenset("()|*+?")
+# A token's kind and quoted word become one character, so that a filter is a regex.
+_FIRST_SYMBOL = 0x20000
+
+
+@dataclass(frozen=True)
+class Matches:
+    first: Numbers  # the first token of each match
+    length: int
+    pattern: Numbers
+
+
+@dataclass(frozen=True)
+class Filters:
+    lines: tuple[str, ...]
+    regexes: tuple[str, ...]
+    quoted: tuple[str, ...]
+    symbols: frozenset[int]  # those that any filter names
+
+    def matches(
+        self, tokens: Tokens, kinds: Numbers, size: Numbers, limit: int
+    ) -> Iterator[Matches]:
+        """The matches of each length in turn. `size` is the number of words in each token."""
+        alphabet = np.array(sorted(self.symbols))
+        letters = pl.Series([chr(_FIRST_SYMBOL + symbol) for symbol in alphabet])
+        place = np.full(len(KINDS) * (len(self.quoted) + 1), -1, np.int32)
+        place[alphabet] = np.arange(len(alphabet))
+        numbers = {word: number for number, word in enumerate(self.quoted, 1)}
+        quoted = tokens.each(
+            tokens.folded.replace_strict(numbers, default=0, return_dtype=pl.Int32)
+        )
+        symbol = place[quoted * len(KINDS) + kinds]
+        goes_on = tokens.before(symbol >= 0)
+
+        # Runs with the same symbols share a state, so a regex sees each sequence once.
+        first = np.flatnonzero((symbol >= 0) & (size <= limit))
+        state, sequences, words, length = symbol[first], letters, size[first], 1
+        while len(first) and length <= 2 * limit:
+            pattern = self._first_match(sequences)[state]
+            yield Matches(first[pattern >= 0], length, pattern[pattern >= 0])
+
+            alive = goes_on[first + length - 1]
+            words = words + size.take(first + length, mode="clip")
+            alive &= words <= limit
+            first, words = first[alive], words[alive]
+            longer = state[alive].astype(np.int64) * len(alphabet) + symbol[first + length]
+            seen = np.zeros(len(sequences) * len(alphabet), np.bool_)
+            seen[longer] = True
+            distinct = np.flatnonzero(seen)
+            state = (np.cumsum(seen, dtype=np.int32) - 1)[longer]
+            sequences = sequences.gather(distinct // len(alphabet)) + letters.gather(
+                distinct % len(alphabet)
+            )
+            length += 1
+
+    def _first_match(self, sequences: pl.Series) -> Numbers:
+        numbers = [
+            pl.when(pl.col("run").str.contains(regex)).then(number)
+            for number, regex in enumerate(self.regexes)
+        ]
+        found = sequences.to_frame("run").select(pl.coalesce(*numbers, -1).cast(pl.Int16))
+        return found.to_series().to_numpy()
+
+
+def choose_filters(choice: str, language: Language) -> Filters:
+    named = {"default": language.filters, "paper": PAPER}
+    if choice in named:
+        return parse_filters(named[choice], choice)
+    path = Path(choice).expanduser()
+    if not path.is_file():
+        raise UsageError(f"there is no filter file {choice}; give default, paper or a file")
+    return parse_filters(read_text(path), choice)
+
+
+def parse_filters(text: str, source: str) -> Filters:
+    lines = tuple(filter(None, (line.partition("#")[0].strip() for line in text.splitlines())))
+    if not lines:
+        raise UsageError(f"{source} holds no filter; write one a line, such as: ADJ* NOUN+")
+    items = [_ITEM.findall(line) for line in lines]
+    named = {item for line in items for item in line} - _OPERATORS
+    for item in sorted(named):
+        if item.upper() not in _NAMES and not (item.startswith('"') and len(item) > 1):
+            raise UsageError(
+                f'{source}: {item} is not a tag; use {", ".join(_NAMES)}, or quote a word: "of"'
+            )
+    word_of = {item: item[1:-1].lower().replace("’", "'") for item in named if item[0] == '"'}
+    quoted = tuple(sorted(set(word_of.values())))
+    symbols = {item: _symbols(item, word_of.get(item), quoted) for item in named}
+    classes = {
+        item: "[" + "".join(chr(_FIRST_SYMBOL + symbol) for symbol in members) + "]"
+        for item, members in symbols.items()
+    }
+    regexes = ["".join(classes.get(item, item) for item in line) for line in items]
+    for line, regex in zip(lines, regexes, strict=True):
+        try:
+            pl.Series([""]).str.contains(regex)
+            if _OPERATORS.issuperset(regex):
+                raise ValueError
+        except (pl.exceptions.PolarsError, ValueError):
+            raise UsageError(
+                f"{source}: cannot read the filter {line!r}; check its brackets and operators"
+            ) from None
+    used = frozenset(symbol for members in symbols.values() for symbol in members)
+    return Filters(lines, tuple(f"^(?:{regex})$" for regex in regexes), quoted, used)
+
+
+def _symbols(item: str, word: str | None, quoted: tuple[str, ...]) -> list[int]:
+    if word is not None:
+        return [(quoted.index(word) + 1) * len(KINDS) + kind for kind in KIND.values()]
+    kinds = [KIND[name] for name in _NAMES[item.upper()]]
+    return [number * len(KINDS) + kind for number in range(len(quoted) + 1) for kind in kinds]

@@ -1,0 +1,120 @@
+"""Example sentences: choosing a few uses of each term, and cutting their sentences out."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import narwhals as nw
+import polars as pl
+
+from termloom.glossary import Example
+from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.terms.candidates.traits import Trait
+from termloom.text.languages import Language
+from termloom.text.tokens import tokenise
+
+# A use is three numbers in `places`: its passage, its start and its end.
+_PLACES = pl.Schema({"concept": pl.String(), "places": pl.List(pl.Int64)})
+# A longer sentence is cut this many characters from the term.
+REACH = 240
+_WINDOW = ["passage", "low", "high"]
+_WINDOW_CHARACTERS, _BATCH_WINDOWS = 4_000, 2_000
+
+Passages = Mapping[int, tuple[str, str]]
+
+
+def describe(evidence: Evidence, candidates: nw.LazyFrame, limit: int) -> nw.LazyFrame:
+    """The candidates with their `part_of_speech` and the `places` of up to `limit` uses."""
+    uses = evidence.uses("concept", "passage", "sentence", "start", "end", "traits")
+    wanted = uses.join(candidates.select("concept"), on="concept", how="semi")
+    places = evidence.engine.map_groups([wanted], "concept", partial(_choose, limit), _PLACES)
+    adjective = 2 * nw.col("adjectival") > nw.col("spelt_out")
+    return candidates.join(places, on="concept").with_columns(
+        part_of_speech=nw.when(adjective).then(nw.lit("adjective")).otherwise(nw.lit("noun"))
+    )
+
+
+def _choose(limit: int, uses: pl.DataFrame) -> pl.DataFrame:
+    def has(trait: Trait) -> pl.Expr:
+        return (pl.col("traits") & trait.value > 0).cast(pl.Int64)
+
+    # Best is the term spelt out, on its own, in running text.
+    flaws = 4 * has(Trait.ACRONYM) + 2 * (1 - has(Trait.ALONE)) + 1 - has(Trait.CASED)
+    # A passage's id is a hash, so this spreads the choice over the corpus, the same way each time.
+    spread = (pl.col("passage") % 2**31 + pl.col("sentence").cast(pl.Int64) * 2654435761) % 2**31
+    ordered = uses.with_columns(order=flaws * 2**31 + spread).sort("order", "passage", "start")
+    single = ordered.unique(["concept", "passage", "sentence"], keep="first", maintain_order=True)
+    best = single.filter(pl.int_range(pl.len()).over("concept") < limit)
+    flat = best.select("concept", places=pl.concat_list("passage", "start", "end"))
+    return flat.explode("places").group_by("concept").agg("places")
+
+
+def passage_texts(documents: nw.LazyFrame) -> nw.LazyFrame:
+    """Each passage's `text`, and as its `source` the first document that holds it."""
+    named = documents.select("passage", "text", source=nw.col("id"))
+    return named.unique(["passage"], keep="first", order_by=["source"])
+
+
+def cut_examples(
+    places: Sequence[Sequence[int]], passages: Passages, language: Language
+) -> list[list[Example]]:
+    """For each term's `places`, its sentences. `passages` gives their text and source."""
+    uses = pl.DataFrame(
+        [
+            (owner, *numbers[at : at + 3])
+            for owner, numbers in enumerate(places)
+            for at in range(0, len(numbers), 3)
+        ],
+        dict.fromkeys(["owner", "passage", "start", "end"], pl.Int64),
+        orient="row",
+    )
+    found: list[list[Example]] = [[] for _ in places]
+    for owner, passage, start, end, first, last in _with_sentences(uses, passages, language):
+        text, source = passages[passage]
+        before, after = text[max(first, start - REACH) : start], text[end : min(last, end + REACH)]
+        if first < start - REACH:
+            before = "…" + (before.partition(" ")[2] or before)
+        if last > end + REACH:
+            after = (after.rpartition(" ")[0] or after) + "…"
+        before, match, after = (p.replace("\n", " ") for p in (before, text[start:end], after))
+        example = Example(before, match, after, source)
+        # Documents often repeat each other.
+        if all(other.sentence != example.sentence for other in found[owner]):
+            found[owner].append(example)
+    return found
+
+
+def _with_sentences(uses: pl.DataFrame, passages: Passages, language: Language) -> list[tuple]:
+    """Each use, then its sentence's span. Uses that are near each other share a window of text."""
+    start, end = pl.col("start"), pl.col("end")
+    near = ["passage", start // _WINDOW_CHARACTERS]
+    placed = uses.with_row_index().with_columns(
+        # A window's edge cuts a word, so it lies well beyond the reach.
+        low=(start.min().over(near) - 2 * REACH).clip(0),
+        high=end.max().over(near) + 2 * REACH,
+    )
+    windows = placed.select(_WINDOW).unique()
+    spans = [_sentences(some, passages, language) for some in windows.iter_slices(_BATCH_WINDOWS)]
+    if not spans:
+        return []
+    joined = (
+        placed.with_columns(reached=start + 1)
+        .sort("reached")
+        .join_asof(
+            pl.concat(spans).sort("last"),
+            left_on="reached",
+            right_on="last",
+            by=_WINDOW,
+            strategy="forward",
+            check_sortedness=False,
+        )
+    )
+    return joined.drop_nulls().sort("index").select(*uses.columns, "first", "last").rows()
+
+
+def _sentences(windows: pl.DataFrame, passages: Passages, language: Language) -> pl.DataFrame:
+    texts = [passages[passage][0][low:high] for passage, low, high in windows.iter_rows()]
+    tokens = tokenise(pl.Series(texts), language)
+    return windows[tokens.row[tokens.opens]].with_columns(
+        first=pl.col("low") + pl.Series(tokens.start[tokens.opens]),
+        last=pl.col("low") + pl.Series(tokens.end[tokens.closes]),
+    )

@@ -1,0 +1,84 @@
+"""The registry of term metrics, which the command, the DAGs and the pages all read.
+
+A metric is a module of this package, named as below, with a function `score(evidence)` that
+returns the candidates with a `score` column. Importing the registry imports none of them.
+"""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeVar
+
+from termloom.errors import UsageError
+
+if TYPE_CHECKING:
+    import narwhals as nw
+
+    from termloom.methods.terms.candidates.evidence import Evidence
+
+Entry = TypeVar("Entry")
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    summary: str
+    # Whether it compares the corpus with a reference.
+    contrasts: bool = False
+    # Rarer terms are hidden, unless the user sets a minimum.
+    min_frequency: int = 1
+
+    def score(self, evidence: "Evidence") -> "nw.LazyFrame":
+        return import_module(f"{__name__}.{self.name}").score(evidence)
+
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric("termhood", "Termhood", "Termloom's combined ranker.", contrasts=True),
+        Metric("frequency", "Frequency", "How often the term occurs."),
+        Metric("c_value", "C-value", "Frequency and length, less the uses inside longer terms."),
+        Metric("nc_value", "NC-value", "C-value, raised by words that keep company with terms."),
+        Metric("lidf_value", "LIDF-value", "C-value, weighted by pattern and by rarity."),
+        Metric("tf_idf", "TF-IDF", "Frequent in its documents, and absent from the rest."),
+        Metric("okapi", "Okapi", "Like TF-IDF, allowing for the length of documents."),
+        Metric("f_tfidf_c", "F-TFIDF-C", "The harmonic mean of C-value and TF-IDF."),
+        Metric("f_ocapi", "F-OCapi", "The harmonic mean of C-value and Okapi."),
+        Metric("c_tfidf", "C-TFIDF", "C-value of TF-IDF, in the place of frequency."),
+        Metric("c_okapi", "C-Okapi", "C-value of Okapi, in the place of frequency."),
+        Metric("tergraph", "TeRGraph", "Among the top LIDF terms, those with few neighbours."),
+        Metric("basic", "Basic", "Frequency and length, raised by the longer terms around."),
+        Metric("combo_basic", "ComboBasic", "Basic, raised by the shorter terms inside."),
+        Metric(
+            "log_likelihood",
+            "Log-likelihood",
+            "How surely it is commoner than in the reference.",
+            contrasts=True,
+        ),
+        Metric(
+            "mutual_information",
+            "Mutual information",
+            "How much commoner it is than expected from the reference.",
+            contrasts=True,
+            min_frequency=10,
+        ),
+        Metric(
+            "weirdness",
+            "Weirdness",
+            "Its rate here over its rate in the reference.",
+            contrasts=True,
+        ),
+    )
+}
+DEFAULT_METRICS = ("termhood", "c_value", "nc_value", "lidf_value")
+
+
+def find_metric(name: str) -> Metric:
+    return find_in(METRICS, name)
+
+
+def find_in(registry: dict[str, Entry], name: str) -> Entry:
+    try:
+        return registry[name.lower().replace("-", "_")]
+    except KeyError:
+        raise UsageError(f"unknown metric {name!r}; choose from {', '.join(registry)}") from None

@@ -1,0 +1,11 @@
+"""C-Okapi: C-value with Okapi in the place of frequency."""
+
+import narwhals as nw
+
+from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.terms.metrics import okapi
+from termloom.methods.terms.metrics.document_weights import c_value_of_scores
+
+
+def score(evidence: Evidence) -> nw.LazyFrame:
+    return c_value_of_scores(okapi.score(evidence), evidence)

@@ -1,0 +1,26 @@
+"""LIDF-value: P(a's filter) · log2(N / n(a)) · C(a).
+
+Lossio-Ventura, Jonquet, Roche and Teisseire (2014). P is the filter's share of the candidates.
+"""
+
+import narwhals as nw
+
+from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.terms.metrics.c_value import c_value
+
+
+def score(evidence: Evidence) -> nw.LazyFrame:
+    if evidence.totals.documents == 1:
+        evidence.notes.append(
+            "With one document log2(N/n) is 0, so every LIDF-value is 0; "
+            "split the text into documents or use another metric."
+        )
+    shares = (
+        evidence.candidates.group_by("pattern")
+        .agg(share=nw.len())
+        .with_columns(share=nw.col("share") / nw.col("share").sum())
+    )
+    rarity = (evidence.totals.documents / nw.col("documents")).log(2)
+    return evidence.candidates.join(shares, on="pattern").with_columns(
+        score=nw.col("share") * rarity * c_value()
+    )

@@ -1,0 +1,62 @@
+"""From scores to the rows that a user sees, in an order that never varies."""
+
+from collections.abc import Sequence
+
+import narwhals as nw
+import polars as pl
+
+from termloom.methods.terms.candidates.acronyms import concept_of
+from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.word_lists import read_keys
+from termloom.tables import TERMS
+
+_ORDER = ["order", "term", "key"]
+
+
+def score_order() -> nw.Expr:
+    """Ascends as the score falls."""
+    # The last bits of a float differ between engines, so they must not decide a rank.
+    scaled = nw.col("score") * 1e6 + 0.5
+    # Spark's floor gives a 64-bit integer, and a float too large for one is whole anyway.
+    return -nw.when(scaled.abs() < 2.0**53).then(scaled.floor().cast(nw.Float64)).otherwise(scaled)
+
+
+def best(scored: nw.LazyFrame, top: int | None) -> nw.LazyFrame:
+    """The `top` rows, or all, with a column `order` that ascends as the score falls."""
+    ordered = scored.with_columns(order=score_order())
+    return ordered if top is None else ordered.sort(_ORDER).head(top)
+
+
+def shown(candidates: nw.LazyFrame, evidence: Evidence, min_frequency: int) -> nw.LazyFrame:
+    """Without the rows that the options hide. Hidden rows still count in every score."""
+    options = evidence.options
+    rows = candidates.filter(
+        nw.col("frequency") >= min_frequency, nw.col("words") >= options.min_words
+    )
+    # A stop list's single words never became candidates; its phrases are hidden here.
+    keys = read_keys(options.exclude, evidence.language) | read_keys(
+        options.stopwords, evidence.language
+    )
+    if not keys:
+        return rows
+    unwanted = evidence.engine.frame(pl.DataFrame({"key": list(keys)}))
+    return rows.join(unwanted.select(concept=concept_of(nw.col("key"))), on="concept", how="anti")
+
+
+def rank(scored: nw.LazyFrame, top: int | None = None, extra: Sequence[str] = ()) -> nw.LazyFrame:
+    """The rows of `tables.TERMS`, in any order."""
+    score, highest = nw.col("score"), nw.col("highest")
+    # Polars divides by one number by multiplying with its inverse, which may miss 1.
+    share = nw.when(score == highest).then(1.0).otherwise(score / highest + 0.0)
+    return (
+        best(scored, top)
+        .with_columns(highest=score.max())
+        .with_row_index("rank", order_by=_ORDER)
+        .with_columns(
+            rank=nw.col("rank").cast(nw.Int64) + 1,
+            # Adding 0 turns −0.0 into 0.0.
+            score=score + 0.0,
+            normalized=nw.when(highest > 0).then(share).otherwise(0.0),
+        )
+        .select(*TERMS.names(), *extra)
+    )

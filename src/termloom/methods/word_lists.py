@@ -1,0 +1,63 @@
+"""The user's own lists: stop words, terms to leave out, context words, gold terms."""
+
+from pathlib import Path
+
+import polars as pl
+
+from termloom.errors import UsageError
+from termloom.text.capitals import calm
+from termloom.text.keys import word_keys
+from termloom.text.languages import Language
+from termloom.text.tokens import tokenise
+
+GLOSSARY_ENDINGS = (".csv", ".tsv", ".jsonl", ".xlsx", ".xlsm", ".xls", ".ods", ".tbx", ".xml")
+
+
+def decode(name: str, data: bytes) -> str:
+    from termloom.config.options import Options
+    from termloom.sources import decoding
+    from termloom.sources.records import Content, UnreadableError
+
+    try:
+        return decoding.decode(Content(name, data, Options()))
+    except UnreadableError:
+        raise UsageError(f"{name} is not a text file; save it as plain text") from None
+
+
+def read_text(path: Path) -> str:
+    return decode(str(path), _contents(path))
+
+
+def read_entries(path: Path) -> pl.Series:
+    """Empty lines and lines that start with # are skipped."""
+    lines = pl.Series(read_text(path).splitlines(), dtype=pl.String).str.normalize("NFC")
+    lines = lines.str.strip_chars(' \t,;"\ufeff')
+    return lines.filter((lines != "") & ~lines.str.starts_with("#"))
+
+
+def read_word_list(path: Path, language: str = "") -> pl.Series:
+    """One entry a line; or the terms of a table or termbase, with their variants and acronyms."""
+    if path.suffix.lower() not in GLOSSARY_ENDINGS:
+        return read_entries(path)
+    from termloom.glossary.importing import read_forms
+
+    return pl.Series(read_forms(str(path), _contents(path), language), dtype=pl.String)
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, IsADirectoryError):
+        raise UsageError(f"there is no file {path}; check the path") from None
+
+
+def term_keys(terms: pl.Series, language: Language) -> pl.Series:
+    """The key that each of these spellings has in running text."""
+    tokens = calm(tokenise(terms, language), language).tokens
+    keys = pl.DataFrame({"row": tokens.row, "key": word_keys(tokens.words, language)[tokens.word]})
+    joined = keys.filter(pl.col("key") != "").group_by("row").agg(pl.col("key").str.join(" "))
+    return pl.repeat("", len(terms), eager=True).scatter(joined["row"], joined["key"])
+
+
+def read_keys(path: Path | None, language: Language) -> frozenset[str]:
+    return frozenset(term_keys(read_word_list(path, language.code), language) if path else ())

@@ -1,8 +1,0 @@
-"""logDice: 14 + log2(2 · c(x, y) / (c(x) + c(y))).
-
-Rychlý (2008).
-"""
-
-from termloom.pairs.contingency import O11, X, Y
-
-SCORE = 14 + (2 * O11 / (X + Y)).log(2)

@@ -1,0 +1,86 @@
+"""Measuring a run's documents: empty, duplicate, foreign, garbled, set aside, and how many."""
+
+from functools import partial
+from typing import Any
+
+import narwhals as nw
+import polars as pl
+
+from termloom.engines import Engine
+from termloom.pipeline.checks import Measurements, count, first_rows
+from termloom.pipeline.checks.passages import SIGNS, passage_signs
+
+# A document is garbled when it has this many marks of bad decoding, and this many a character.
+GARBLED_MARKS, GARBLED_DENSITY = 3, 0.005
+# A corpus smaller than this may shrink by any share.
+SMALL_CORPUS = 20
+
+DESCRIBED = ("id", "source", "excerpt", "garbage", "language")
+FAULTS = {
+    "empty": nw.col("visible") == 0,
+    "foreign": nw.col("foreign") * 2 > nw.col("characters"),
+    "garbled": (nw.col("marks") >= GARBLED_MARKS)
+    & (nw.col("marks") >= nw.col("characters") * GARBLED_DENSITY),
+    "duplicate": nw.col("copies") > 1,
+}
+SHOWN = {
+    "empty": ("id", "source"),
+    "foreign": ("id", "language", "excerpt"),
+    "garbled": ("id", "garbage"),
+    "duplicate": ("excerpt", "id", "copies"),
+}
+
+
+def measure_documents(
+    engine: Engine,
+    passages: nw.LazyFrame,
+    ingest: dict[str, Any],
+    *,
+    language: str,
+    previous: int | None,
+    accept_loss: bool,
+) -> Measurements:
+    """`ingest` is that stage's note, and `previous` the base run's number of documents."""
+    documents = engine.keep(_by_document(engine, passages, language))
+    totals = documents.select(
+        rows=nw.len(),
+        repeats=count(nw.col("doc") != nw.col("original")),
+        **{name: count(fault) for name, fault in FAULTS.items()},
+    )
+    found = engine.collect(totals).fill_null(0).row(0, named=True)
+    examples = {
+        f"{name}_share": first_rows(engine, documents.filter(fault), *SHOWN[name])
+        for name, fault in FAULTS.items()
+        if found[name]
+    }
+
+    size = found["rows"] - found["empty"]
+    guarded = previous is not None and previous >= SMALL_CORPUS and not accept_loss
+    set_aside = len(ingest["set_aside"])
+    row = {
+        "documents": size,
+        "empty_share": _share(found["empty"] + ingest["empty"], found["rows"] + ingest["empty"]),
+        "duplicate_share": _share(found["repeats"], size),
+        "foreign_share": _share(found["foreign"], size),
+        "garbled_share": _share(found["garbled"], size),
+        # The members of one archive are set aside one by one.
+        "set_aside_share": _share(set_aside, max(ingest["files"], set_aside)),
+        "volume_ratio": _share(size, previous),
+        "lost_share": _share(max(0, (previous or 0) - size), previous) if guarded else None,
+    }
+    return Measurements([row], examples)
+
+
+def _by_document(engine: Engine, passages: nw.LazyFrame, language: str) -> nw.LazyFrame:
+    read = passages.select("doc", "part", "passage", "id", "source", "text")
+    signs = engine.map_batches(read, partial(passage_signs, language), SIGNS, text="text")
+    summed = [name for name, kind in SIGNS.items() if kind == pl.Int64 and name != "doc"]
+    documents = signs.group_by("doc").agg(nw.col(*summed).sum(), nw.col(*DESCRIBED).min())
+    same_text = ("hash_high", "hash_low", "characters")
+    return documents.with_columns(
+        copies=nw.col("doc").count().over(same_text), original=nw.col("doc").min().over(same_text)
+    )
+
+
+def _share(part: int, whole: int | None) -> float | None:
+    return part / whole if whole else None

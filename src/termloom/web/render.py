@@ -1,0 +1,79 @@
+"""Filling templates. Jinja escapes every value, and no template turns that off."""
+
+from dataclasses import dataclass
+from functools import partial
+from math import ceil
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader
+
+from termloom.config.corpus import DAG_PREFIX
+from termloom.methods.terms.metrics import METRICS
+from termloom.pipeline.checks import messages
+
+PAGE_ROWS = 50
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.globals |= {"registry": METRICS, "page_rows": PAGE_ROWS}
+TEMPLATES.filters |= {
+    "number": "{:,}".format,
+    "sentence": lambda text: text[:1].upper() + text[1:].rstrip(".") + ".",
+    "observed": messages.observed,
+    "expected": messages.expected,
+}
+
+
+@dataclass(frozen=True)
+class Paging:
+    page: int
+    total: int = 0
+
+    @property
+    def offset(self) -> int:
+        return (self.page - 1) * PAGE_ROWS
+
+    @property
+    def end(self) -> int:
+        return min(self.offset + PAGE_ROWS, self.total)
+
+    @property
+    def pages(self) -> int:
+        return max(1, ceil(self.total / PAGE_ROWS))
+
+
+def root(request: Request) -> str:
+    """The path that the app is mounted at."""
+    return request.scope["root_path"]
+
+
+def link(request: Request, path: str, **query: Any) -> str:
+    return _address(f"{root(request)}/{path}", query)
+
+
+def _address(path: str, query: dict[str, Any]) -> str:
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{path}?{given}" if given else path
+
+
+def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    airflow = root(request).rpartition("/")[0]
+
+    def here(**changes: Any) -> str:
+        return _address(request.url.path, {**request.query_params, **changes})
+
+    def dag_link(corpus: str, dag_run_id: str | None = None) -> str:
+        run = f"/runs/{quote(dag_run_id, safe='')}" if dag_run_id else ""
+        return f"{airflow}/dags/{DAG_PREFIX}{corpus}{run}"
+
+    helpers = {"link": partial(link, request), "here": here, "dag_link": dag_link}
+    page = TEMPLATES.get_template(template).render(airflow=airflow, **helpers, **values)
+    return HTMLResponse(page, status)
