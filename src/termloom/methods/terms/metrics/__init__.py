@@ -27,6 +27,8 @@ class Metric:
     contrasts: bool = False
     # Rarer terms are hidden, unless the user sets a minimum.
     min_frequency: int = 1
+    # Further columns of its rows, which add up to the score. `--explain` shows them.
+    signals: tuple[str, ...] = ()
 
     def score(self, evidence: "Evidence") -> "nw.LazyFrame":
         return import_module(f"{__name__}.{self.name}").score(evidence)
@@ -35,7 +37,22 @@ class Metric:
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("termhood", "Termhood", "Termloom's combined ranker.", contrasts=True),
+        Metric(
+            "termhood",
+            "Termhood",
+            "Termloom's combined ranker.",
+            contrasts=True,
+            signals=(
+                "specificity",
+                "subject",
+                "usage",
+                "cohesion",
+                "boundaries",
+                "shape",
+                "names",
+                "abbreviated",
+            ),
+        ),
         Metric("frequency", "Frequency", "How often the term occurs."),
         Metric("c_value", "C-value", "Frequency and length, less the uses inside longer terms."),
         Metric("nc_value", "NC-value", "C-value, raised by words that keep company with terms."),
