@@ -5,12 +5,12 @@ The pages run in this process on a real MongoDB. Airflow's login check is left o
 """
 
 import logging
-import os
 import random
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -25,6 +25,7 @@ from termloom.store.details import DETAILS, PASSAGES
 from termloom.store.mongo import open_corpus
 from termloom.store.results import Layout, write_rows
 from termloom.store.reviews import Reviewer
+from termloom.web.app import create_app
 
 NAME, RUN = "pages", "r1"
 METRICS = ("termhood", "c_value")
@@ -139,22 +140,25 @@ def measured(client, database, request, repeats):
     ]
 
 
+class BenchmarkHost:
+    """As much of a host as the measured pages need: one editor and one corpus."""
+
+    def __init__(self, uri):
+        self.user = lambda: None
+        self.mongo_uri = lambda: uri
+        self.readable_corpora = lambda user: [NAME]
+        self.may_edit = lambda user, corpus: True
+        self.links = lambda root: SimpleNamespace(job=lambda *names: None)
+
+
 def main(data, size=1_000_000, repeats=50):
     texts = pl.Series([row["text"] for row in abstracts(data) if len(row["text"]) > 100])
     rows = ranked_rows(texts, size)
     with TemporaryDirectory() as folder, started(MongoDB, Path(folder)) as mongo:
         store(mongo.uri, texts, rows)
-        os.environ["AIRFLOW_HOME"] = folder
-        from termloom.web import access, app
-
         logging.disable(logging.INFO)
-        app.app.dependency_overrides = {
-            app.get_user: lambda: None,
-            access.readable_corpora: lambda: [NAME],
-            access.may_edit: lambda: True,
-            access.mongo_uri: lambda: mongo.uri,
-        }
-        with TestClient(app.app) as client, open_corpus(mongo.uri, NAME) as database:
+        app = create_app(BenchmarkHost(mongo.uri))
+        with TestClient(app) as client, open_corpus(mongo.uri, NAME) as database:
             table = [
                 [name, *measured(client, database, request, repeats)]
                 for name, request in requests(rows).items()

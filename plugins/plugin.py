@@ -9,7 +9,7 @@ from termloom.plugins.links import RUN_ROUTE
 
 async def pages(scope: Any, receive: Any, send: Any) -> None:
     """The web app, imported on its first request: tasks and the scheduler never need it."""
-    from termloom.web.app import app
+    from termloom.plugins.host import app
 
     await app(scope, receive, send)
 

@@ -1,6 +1,7 @@
 """Real services, each started on first use and shared by the whole test session."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,13 @@ from benchmarks.harness import started
 from termloom.services.processes import free_port
 
 ROOT = Path(__file__).parents[1]
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
 
 # On inputs this small, Java's optimising compiler costs more time than it saves.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
@@ -67,3 +75,17 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public corpora are not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Chromium from PATH, else the one that `make test` had Playwright download."""
+    from playwright.sync_api import sync_playwright
+
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=next(filter(None, found), None), args=QUIET_BROWSER
+        )
+        yield chromium
+        chromium.close()

@@ -17,7 +17,7 @@ LAYERS = [
     ("cli", "__main__"),
 ]
 HOMES = {
-    "airflow": ("dags", "plugins", "services", "web"),
+    "airflow": ("dags", "plugins", "services"),
     "pyspark": ("engines.spark", "sources.frames", "services", "spark_jobs"),
     "pymongo": ("store", "services"),
 }
@@ -46,6 +46,12 @@ def test_no_module_imports_from_a_layer_above():
     own = [(a, b.removeprefix("termloom.")) for a, b in imports() if within(b, "termloom")]
     assert any(within(module, "dags") for module, _ in own)
     assert [(a, b) for a, b in own if layer(b) > layer(a)] == []
+
+
+def test_the_pages_know_nothing_of_their_host():
+    used = {imported for module, imported in imports() if within(module, "web")}
+    assert used
+    assert [name for name in used if within(name, "termloom.plugins", "termloom.services")] == []
 
 
 @pytest.mark.parametrize("library", HOMES)

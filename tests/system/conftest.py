@@ -1,7 +1,6 @@
 """One real platform, with its lake on a real HDFS, and a real browser, for all system tests."""
 
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -14,13 +13,6 @@ import pytest
 from termloom.services.processes import free_port
 
 COMMAND = Path(sys.executable).with_name("termloom")
-QUIET_BROWSER = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-]
 
 
 def write_documents(folder):
@@ -90,17 +82,3 @@ def platform(tmp_path_factory, hdfs_url):
     home = tmp_path_factory.mktemp("home")
     with RunningPlatform(home).started("--lake", f"{hdfs_url}/lake") as platform:
         yield platform
-
-
-@pytest.fixture(scope="session")
-def browser():
-    """Chromium from PATH, else the one that `make test` had Playwright download."""
-    from playwright.sync_api import sync_playwright
-
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=next(filter(None, found), None), args=QUIET_BROWSER
-        )
-        yield chromium
-        chromium.close()

@@ -102,7 +102,7 @@ def test_every_route_needs_a_login_and_a_viewer_only_reads(
     platform, browser, page, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path))
-    from termloom.web.app import app
+    from termloom.plugins.host import app
 
     routes = [(min(r.methods), re.sub(r"\{\w+\}", NAME, r.path)) for r in app.routes]
     assert len(routes) >= 30

@@ -1,10 +1,6 @@
 """The pages and the API on a real MongoDB. tests/system/ covers Airflow's side of them."""
 
-from types import SimpleNamespace
-
 import pytest
-from fastapi import FastAPI
-from fastapi.testclient import TestClient
 
 from termloom.errors import TermloomError
 from termloom.pipeline.check import check_documents
@@ -15,42 +11,12 @@ MARKUP = '"><script>alert(1)</script>'
 
 
 @pytest.fixture
-def stored(mongo_uri, tmp_path):
-    return Stored(mongo_uri, tmp_path)
-
-
-@pytest.fixture
-def client(stored, tmp_path, monkeypatch):
-    """Requests by a user who may edit the one corpus, under an Airflow served at /prefix."""
-    monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path / "airflow"))
-    monkeypatch.setenv("TERMLOOM_HOME", str(tmp_path))
-    from termloom.web import access, app
-
-    overrides = {
-        app.get_user: lambda: SimpleNamespace(get_name=lambda: "someone"),
-        access.readable_corpora: lambda: [stored.name],
-        access.mongo_uri: lambda: stored.uri,
-    }
-    monkeypatch.setattr(app.app, "dependency_overrides", overrides)
-    monkeypatch.setattr(access, "dag_run_ended", lambda dag_id, run_id: run_id != "queued")
-    monkeypatch.setattr(access, "allowed", lambda *asked: True)
-    airflow = FastAPI()
-    airflow.mount("/prefix/termloom", app.app)
-    return TestClient(airflow)
-
-
-@pytest.fixture
 def post(client, stored):
     def send(action, headers=None, **sent):
         path = f"/prefix/termloom/api/corpora/{stored.name}/review/{action}"
         return client.post(path, headers=headers or {"sec-fetch-site": "same-origin"}, **sent)
 
     return send
-
-
-@pytest.fixture
-def get(client):
-    return lambda path, **query: client.get(f"/prefix/termloom/{path}", params=query)
 
 
 def test_a_corpus_whose_dag_the_user_may_not_read_is_hidden(get, stored, tmp_path):
@@ -102,7 +68,8 @@ def test_a_failed_refresh_is_announced_above_the_last_good_terms(get, stored):
     assert f'href="/prefix/dags/termloom_refresh_{stored.name}/runs/dag%20run%20r2"' in page
 
 
-def test_a_dag_run_shows_its_terms_or_says_why_not(get, stored):
+def test_a_dag_run_shows_its_terms_or_says_why_not(get, stored, host):
+    host.add_run(f"termloom_refresh_{stored.name}", "queued", "queued")
     for number in range(3):
         stored.published(f"r{number}", ranked([f"term of r{number}"]), keep_runs=2)
     end_unpublished(stored.start("r3"), "unchanged")
@@ -142,7 +109,7 @@ def test_a_fault_of_mongodb_is_explained(get, stored):
     assert "refused the user name or password" in page.text
 
 
-def test_only_an_editor_on_our_own_page_or_with_a_token_may_review(post, get, stored, monkeypatch):
+def test_only_an_editor_on_our_own_page_or_with_a_token_may_review(post, get, stored, client):
     stored.published("r1")
     asked = {"json": {"keys": ["stroke"], "status": "accepted"}}
     for foreign in ({"sec-fetch-site": "cross-site"}, {"sec-fetch-site": "same-site"}, {"a": "b"}):
@@ -152,7 +119,7 @@ def test_only_an_editor_on_our_own_page_or_with_a_token_may_review(post, get, st
     answer = post("decide", {"authorization": "Bearer token"}, **asked)
     assert answer.json()["statuses"] == {"stroke": "accepted"}
 
-    monkeypatch.setattr("termloom.web.access.allowed", lambda *asked: False)
+    client.cookies["user"] = "viewer"
     for action in ("decide", "edit", "merge", "split", "add", "undo", "import"):
         assert post(action, **asked).status_code == 403
     assert "data-action" not in get("").text + get("term", key="stroke").text

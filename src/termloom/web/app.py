@@ -1,9 +1,9 @@
-"""The web app that is mounted at /termloom."""
+"""The web app, which its host mounts at /termloom."""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Annotated, Any
 
-from airflow.api_fastapi.core_api.security import get_user
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
@@ -14,6 +14,7 @@ from termloom.store.terms import NoTermsError
 from termloom.web import (
     api,
     bootcat,
+    changes,
     corpora,
     dag_run,
     glossary_api,
@@ -25,6 +26,8 @@ from termloom.web import (
     workbench,
 )
 from termloom.web.access import NoCorpus
+from termloom.web.corpus_page import UnpublishedError
+from termloom.web.host import Host
 from termloom.web.render import render, root
 
 STATIC = {file.name: file for file in Path(__file__).with_name("static").iterdir()}
@@ -34,13 +37,11 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private, no-cache",
 }
-
-# Airflow guards no plugin's routes, and FastAPI's own documentation routes would skip this guard.
-app = FastAPI(dependencies=[Depends(get_user)], openapi_url=None)
-for module in (
+ROUTES = (
     terms,
     corpora,
     workbench,
+    changes,
     glossary_api,
     review_api,
     dag_run,
@@ -49,18 +50,36 @@ for module in (
     lists,
     bootcat,
     api,
-):
-    app.include_router(module.router)
+)
 
 
-@app.get("/static/{name}")
+def create_app(host: Host) -> FastAPI:
+    """The pages and the API. Every route needs a user whom the host knows."""
+
+    async def guard(request: Request, user: Annotated[Any, Depends(host.user)]) -> None:
+        request.state.termloom_user = user
+
+    # FastAPI's own documentation routes would skip the guard, so they are turned off.
+    app = FastAPI(dependencies=[Depends(guard)], openapi_url=None)
+    app.state.host = host
+    for module in ROUTES:
+        app.include_router(module.router)
+    app.get("/static/{name}")(static_file)
+    app.middleware("http")(add_headers)
+    app.exception_handler(HTTPException)(refused)
+    app.exception_handler(RequestValidationError)(malformed)
+    app.exception_handler(TermloomError)(failed)
+    app.exception_handler(NoCorpus)(no_corpus)
+    app.exception_handler(UnpublishedError)(unpublished)
+    return app
+
+
 def static_file(name: str) -> FileResponse:
     if name not in STATIC:
         raise HTTPException(404, "there is no such file")
     return FileResponse(STATIC[name])
 
 
-@app.middleware("http")
 async def add_headers(
     request: Request, handle: Callable[[Request], Awaitable[Response]]
 ) -> Response:
@@ -69,29 +88,24 @@ async def add_headers(
     return response
 
 
-@app.exception_handler(HTTPException)
 def refused(request: Request, error: HTTPException) -> Response:
     return _problem(request, error.status_code, error.detail)
 
 
-@app.exception_handler(RequestValidationError)
 def malformed(request: Request, error: RequestValidationError) -> Response:
     fault = error.errors()[0]
     return _problem(request, 422, f"{fault['loc'][-1]}: {fault['msg']}")
 
 
-@app.exception_handler(TermloomError)
 def failed(request: Request, error: TermloomError) -> Response:
     return _problem(request, STATUSES.get(type(error), 503), str(error))
 
 
-@app.exception_handler(NoCorpus)
 def no_corpus(request: Request, error: NoCorpus) -> Response:
     return render(request, "no_corpus.html")
 
 
-@app.exception_handler(workbench.UnpublishedError)
-def unpublished(request: Request, error: workbench.UnpublishedError) -> Response:
+def unpublished(request: Request, error: UnpublishedError) -> Response:
     return error.args[0]
 
 

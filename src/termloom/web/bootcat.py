@@ -2,55 +2,51 @@
 
 from typing import Annotated, Any
 
-from airflow.api_fastapi.auth.managers.models.resource_details import DagAccessEntity
-from airflow.api_fastapi.core_api.security import GetUserDep, requires_access_dag
 from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from termloom.bootcat import report
 from termloom.bootcat.project import Project
 from termloom.bootcat.settings import tidy_seeds
-from termloom.config.home import Home
-from termloom.plugins.growing import DAG_ID
-from termloom.services.grown import projects
-from termloom.web.access import dag_run_conf, from_our_page
+from termloom.config.jobs import BOOTCAT_JOB
+from termloom.web.access import CurrentHost, CurrentUser, from_our_page
+from termloom.web.host import Host
 from termloom.web.parameters import (
     PageNumber,
 )
 from termloom.web.render import PAGE_ROWS, Paging, link, render
 
-may_read = requires_access_dag("GET", DagAccessEntity.RUN, DAG_ID)
-_may_trigger = requires_access_dag("POST", DagAccessEntity.RUN, DAG_ID)
+
+def may_read(host: CurrentHost, user: CurrentUser) -> None:
+    if not host.may_see_runs(user, BOOTCAT_JOB):
+        raise HTTPException(403, f"this page takes the right to read the runs of {BOOTCAT_JOB}")
+
+
+def can_trigger(host: CurrentHost, user: CurrentUser) -> bool:
+    return host.may_start(user, BOOTCAT_JOB)
+
+
 router = APIRouter(dependencies=[Depends(may_read)])
-
-
-def can_trigger(request: Request, user: GetUserDep) -> bool:
-    try:
-        _may_trigger(request, user)
-    except HTTPException:
-        return False
-    return True
-
-
 CanTrigger = Annotated[bool, Depends(can_trigger)]
 
 
 @router.get("/bootcat")
 def rounds_page(
     request: Request,
+    host: CurrentHost,
     editable: CanTrigger,
     name: str | None = None,
     run: str | None = None,
     number: Annotated[int | None, Query(alias="round", ge=1)] = None,
     page: PageNumber = 1,
 ) -> Response:
-    if run and not name:
-        name = dag_run_conf(DAG_ID, run).get("name")
-    names = list(projects(Home.default()))
-    shared: dict[str, Any] = {"section": "bootcat", "names": names, "dag_id": DAG_ID}
+    if run and not name and (job_run := host.find_run(BOOTCAT_JOB, run)):
+        name = job_run.form.get("name")
+    names = list(host.grown_corpora())
+    shared: dict[str, Any] = {"section": "bootcat", "names": names, "dag_id": BOOTCAT_JOB}
     if not names and not name:
         return render(request, "bootcat.html", **shared)
-    project = _project(name or names[0])
+    project = _project(host, name or names[0])
     growth, rounds = project.require_growth(), project.rounds()
     upcoming = report.next_round(growth, rounds)
     listed = rounds if upcoming else rounds[:-1]
@@ -74,8 +70,8 @@ def rounds_page(
     )
 
 
-def _project(name: str) -> Project:
-    project = projects(Home.default()).get(name)
+def _project(host: Host, name: str) -> Project:
+    project = host.grown_corpora().get(name)
     if project is None:
         raise HTTPException(404, "no corpus of this name has begun to grow; see the DAG's runs")
     return project
@@ -103,6 +99,7 @@ def _round(project: Project, rounds: list[Any], number: int, page: int) -> dict[
 @router.post("/bootcat/seeds", dependencies=[Depends(from_our_page)])
 def review_seeds(
     request: Request,
+    host: CurrentHost,
     editable: CanTrigger,
     name: str,
     number: Annotated[int, Query(alias="round")],
@@ -111,8 +108,8 @@ def review_seeds(
     go_on: Annotated[bool, Form()] = False,
 ) -> Response:
     if not editable:
-        raise HTTPException(403, f"changing seeds takes the right to trigger {DAG_ID}")
-    project = _project(name)
+        raise HTTPException(403, f"changing seeds takes the right to trigger {BOOTCAT_JOB}")
+    project = _project(host, name)
     row = project.rounds()[-1]
     if row["number"] != number or row["seeds"] is not None:
         raise HTTPException(409, f"round {number} is not waiting to begin, so its seeds are fixed")

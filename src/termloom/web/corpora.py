@@ -1,22 +1,29 @@
 """The Corpora page: how each corpus stands, and refreshing one now."""
 
+from dataclasses import asdict
 from typing import Any
 
-from airflow.api_fastapi.core_api.security import GetUserDep
 from fastapi import APIRouter, Response
 
+from termloom.config.jobs import refresh_job
 from termloom.store import reports, runs
 from termloom.store.mongo import open_corpus
-from termloom.web import access
-from termloom.web.access import Corpora, MongoUri
+from termloom.web.access import Corpora, CurrentHost, CurrentUser, MongoUri
 from termloom.web.corpus_page import Show
 
 router = APIRouter()
 
 
 @router.get("/corpora")
-def corpora_page(show: Show, corpora: Corpora, uri: MongoUri, user: GetUserDep) -> Response:
-    rows = [_row(uri, name) | access.dag_state(name, user) for name in corpora]
+def corpora_page(
+    show: Show, corpora: Corpora, uri: MongoUri, host: CurrentHost, user: CurrentUser
+) -> Response:
+    rows = [
+        _row(uri, name)
+        | asdict(host.schedule(name))
+        | {"may_trigger": host.may_start(user, refresh_job(name))}
+        for name in corpora
+    ]
     return show("corpora.html", section="corpora", rows=rows)
 
 

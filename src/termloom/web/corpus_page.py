@@ -6,7 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from termloom.web.access import Corpora, CorpusName
+from termloom.store import runs
+from termloom.store.mongo import open_corpus
+from termloom.web.access import Corpora, CorpusName, MayEdit, MongoUri
 from termloom.web.render import render
 
 
@@ -16,3 +18,20 @@ def _show(request: Request, corpora: Corpora, corpus: CorpusName) -> Callable[..
 
 # Takes a template and its values.
 Show = Annotated[Callable[..., Response], Depends(_show)]
+
+
+class UnpublishedError(Exception):
+    """The corpus has no terms yet. `args[0]` is the page that says so."""
+
+
+def _page(
+    show: Show, corpus: CorpusName, uri: MongoUri, editable: MayEdit
+) -> Callable[..., Response]:
+    with open_corpus(uri, corpus) as database:
+        if runs.pointer(database)["run_id"] is None:
+            raise UnpublishedError(show("unpublished.html", latest=runs.latest_run(database)))
+    return partial(show, editable=editable)
+
+
+# Like Show, for a page that needs published terms.
+Page = Annotated[Callable[..., Response], Depends(_page)]

@@ -4,11 +4,11 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from termloom.config.corpus import DAG_PREFIX
-from termloom.plugins import growing
+from termloom.config.jobs import AUDIT_JOB, BOOTCAT_JOB
 from termloom.store import reports, runs
 from termloom.store.mongo import open_corpus
 from termloom.web import access
-from termloom.web.access import Corpora, MongoUri
+from termloom.web.access import Corpora, CurrentHost, MongoUri
 from termloom.web.render import link, render
 
 router = APIRouter()
@@ -16,11 +16,11 @@ router = APIRouter()
 
 @router.get("/dag-run")
 def dag_run_page(
-    request: Request, corpora: Corpora, uri: MongoUri, dag_id: str, run_id: str
+    request: Request, host: CurrentHost, corpora: Corpora, uri: MongoUri, dag_id: str, run_id: str
 ) -> Response:
-    if dag_id == access.QUALITY_DAG:
+    if dag_id == AUDIT_JOB:
         return RedirectResponse(link(request, "quality"))
-    if dag_id == growing.DAG_ID:
+    if dag_id == BOOTCAT_JOB:
         return RedirectResponse(link(request, "bootcat", run=run_id))
     # Airflow shows a plugin's tab on the runs of every DAG.
     if not dag_id.startswith(DAG_PREFIX):
@@ -39,5 +39,6 @@ def dag_run_page(
         outcome = run["status"]
     else:
         # Airflow knows better than our record whether a run was killed, or is being retried.
-        outcome = "failed" if access.dag_run_ended(dag_id, run_id) else "running"
+        job_run = host.find_run(dag_id, run_id)
+        outcome = "running" if job_run and job_run.active else "failed"
     return render(request, "dag_run.html", outcome=outcome, corpus=corpus, run=run, report=report)

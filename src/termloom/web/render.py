@@ -5,13 +5,13 @@ from functools import partial
 from math import ceil
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader
 
-from termloom.config.corpus import DAG_PREFIX
+from termloom.config.jobs import refresh_job
 from termloom.methods.terms.metrics import METRICS
 from termloom.pipeline.checks import messages
 
@@ -23,7 +23,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals |= {"registry": METRICS, "page_rows": PAGE_ROWS}
+TEMPLATES.globals |= {"registry": METRICS, "refresh_job": refresh_job, "page_rows": PAGE_ROWS}
 TEMPLATES.filters |= {
     "number": "{:,}".format,
     "sentence": lambda text: text[:1].upper() + text[1:].rstrip(".") + ".",
@@ -65,15 +65,14 @@ def _address(path: str, query: dict[str, Any]) -> str:
 
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
-    airflow = root(request).rpartition("/")[0]
+    links = request.app.state.host.links(root(request))
 
     def here(**changes: Any) -> str:
         return _address(request.url.path, {**request.query_params, **changes})
 
-    def dag_link(corpus: str, dag_run_id: str | None = None) -> str:
-        run = f"/runs/{quote(dag_run_id, safe='')}" if dag_run_id else ""
-        return f"{airflow}/dags/{DAG_PREFIX}{corpus}{run}"
+    def dag_link(corpus: str, dag_run_id: str | None = None) -> str | None:
+        return links.job(refresh_job(corpus), dag_run_id)
 
     helpers = {"link": partial(link, request), "here": here, "dag_link": dag_link}
-    page = TEMPLATES.get_template(template).render(airflow=airflow, **helpers, **values)
+    page = TEMPLATES.get_template(template).render(links=links, **helpers, **values)
     return HTMLResponse(page, status)

@@ -1,46 +1,22 @@
-"""The pages of review: the queue, a term, the glossary, and what changed between runs."""
+"""The pages of review: the queue, a term and the glossary."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Annotated, Any
-
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Response
 
 from termloom.glossary import Status
 from termloom.store import details, runs
-from termloom.store.changes import DEPTH, Kind, read_changes
 from termloom.store.entries import read_entries
 from termloom.store.mongo import open_corpus
 from termloom.store.queue import read_queue
 from termloom.store.term import read_term
-from termloom.web.access import CorpusName, MayEdit, MongoUri
-from termloom.web.corpus_page import Show
+from termloom.web.access import CorpusName, MongoUri
+from termloom.web.corpus_page import Page
 from termloom.web.parameters import (
     Key,
-    Limit,
-    Offset,
     PageNumber,
 )
 from termloom.web.render import PAGE_ROWS, Paging
 
-Depth = Annotated[int, Query(ge=1, le=50_000)]
 router = APIRouter()
-
-
-class UnpublishedError(Exception):
-    """The corpus has no terms yet. `args[0]` is the page that says so."""
-
-
-def _page(
-    show: Show, corpus: CorpusName, uri: MongoUri, editable: MayEdit
-) -> Callable[..., Response]:
-    with open_corpus(uri, corpus) as database:
-        if runs.pointer(database)["run_id"] is None:
-            raise UnpublishedError(show("unpublished.html", latest=runs.latest_run(database)))
-    return partial(show, editable=editable)
-
-
-Page = Annotated[Callable[..., Response], Depends(_page)]
 
 
 @router.get("/review")
@@ -72,38 +48,3 @@ def glossary_page(
     found = read_entries(uri, corpus, status, Paging(page).offset, PAGE_ROWS)
     paging = Paging(page, found["total"])
     return show("glossary.html", section="glossary", chosen=status, paging=paging, **found)
-
-
-@router.get("/changes")
-def changes_page(
-    show: Page,
-    corpus: CorpusName,
-    uri: MongoUri,
-    run: str | None = None,
-    since: str | None = None,
-    metric: str | None = None,
-    depth: Depth = DEPTH,
-    kind: Kind = "new",
-    page: PageNumber = 1,
-) -> Response:
-    found = read_changes(uri, corpus, run, since, metric, depth)
-    paging = Paging(page, len(found["changes"][kind]))
-    return show("changes.html", section="changes", kind=kind, paging=paging, found=found)
-
-
-@router.get("/api/corpora/{corpus}/changes")
-def list_changes(
-    name: CorpusName,
-    uri: MongoUri,
-    run: str | None = None,
-    since: str | None = None,
-    metric: str | None = None,
-    depth: Depth = DEPTH,
-    offset: Offset = 0,
-    limit: Limit = PAGE_ROWS,
-) -> dict[str, Any]:
-    found = read_changes(uri, name, run, since, metric, depth)
-    return {field: found[field] for field in ("run_id", "since", "metric", "depth")} | {
-        kind: {"total": len(rows), "rows": rows[offset : offset + limit]}
-        for kind, rows in found["changes"].items()
-    }

@@ -1,0 +1,99 @@
+"""Airflow as the host of the pages: its login, its rights on DAGs, its runs and its links."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from airflow.api_fastapi.app import get_auth_manager
+from airflow.api_fastapi.auth.managers.models.resource_details import DagAccessEntity, DagDetails
+from airflow.api_fastapi.core_api.security import get_user
+from airflow.models import DagModel, DagRun
+from airflow.utils.session import create_session
+from sqlalchemy import select
+
+from termloom.bootcat.project import Project
+from termloom.config.corpus import DAG_PREFIX, FAULT_TAG
+from termloom.config.home import Home
+from termloom.config.jobs import refresh_job
+from termloom.plugins import connections
+from termloom.services import grown
+from termloom.web.app import create_app
+from termloom.web.host import JobRun, Schedule
+
+
+@dataclass(frozen=True)
+class AirflowLinks:
+    base: str  # the path that Airflow is served under
+
+    def login(self) -> str:
+        return f"{self.base}/plugin/terms"
+
+    def job(self, job: str, run_id: str | None = None) -> str:
+        run = f"/runs/{quote(run_id, safe='')}" if run_id else ""
+        return f"{self.base}/dags/{job}{run}"
+
+    def start(self, job: str) -> str:
+        return f"{self.base}/api/v2/dags/{job}/dagRuns"
+
+
+class AirflowHost:
+    """A user's rights on a corpus are their rights on its refresh DAG."""
+
+    user = staticmethod(get_user)
+
+    def mongo_uri(self) -> str:
+        return connections.mongo_uri()
+
+    def grown_corpora(self) -> dict[str, Project]:
+        return grown.projects(Home.default())
+
+    def readable_corpora(self, user: Any) -> list[str]:
+        current = select(DagModel.dag_id).where(
+            DagModel.dag_id.startswith(DAG_PREFIX, autoescape=True), ~DagModel.is_stale
+        )
+        with create_session() as session:
+            dag_ids = set(session.scalars(current))
+        allowed = dag_ids & get_auth_manager().get_authorized_dag_ids(user=user, method="GET")
+        return sorted(dag_id.removeprefix(DAG_PREFIX) for dag_id in allowed)
+
+    def may_edit(self, user: Any, corpus: str) -> bool:
+        return _allowed(user, "PUT", refresh_job(corpus))
+
+    def may_see_runs(self, user: Any, job: str) -> bool:
+        return _allowed(user, "GET", job, DagAccessEntity.RUN)
+
+    def may_start(self, user: Any, job: str) -> bool:
+        return _allowed(user, "POST", job, DagAccessEntity.RUN)
+
+    def schedule(self, corpus: str) -> Schedule:
+        dag_id = refresh_job(corpus)
+        active = select(DagRun.run_id).where(
+            DagRun.dag_id == dag_id, DagRun.state.in_(["queued", "running"])
+        )
+        with create_session() as session:
+            dag = session.get_one(DagModel, dag_id)
+            return Schedule(
+                paused=dag.is_paused,
+                next=dag.next_dagrun_create_after,
+                active=session.scalar(active.limit(1)),
+                fault=dag.description if FAULT_TAG in {tag.name for tag in dag.tags} else None,
+            )
+
+    def find_run(self, job: str, run_id: str) -> JobRun | None:
+        query = select(DagRun).where(DagRun.dag_id == job, DagRun.run_id == run_id)
+        with create_session() as session:
+            run = session.scalar(query)
+            return JobRun(run.run_id, run.state, run.conf or {}) if run else None
+
+    def links(self, root: str) -> AirflowLinks:
+        return AirflowLinks(root.rpartition("/")[0])
+
+
+def _allowed(user: Any, method: Any, dag_id: str, entity: DagAccessEntity | None = None) -> bool:
+    details = DagDetails(id=dag_id, team_name=DagModel.get_team_name(dag_id))
+    return get_auth_manager().is_authorized_dag(
+        method=method, access_entity=entity, details=details, user=user
+    )
+
+
+app = create_app(AirflowHost())

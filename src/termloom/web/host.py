@@ -1,0 +1,73 @@
+"""What the pages ask of the program that serves them. `plugins/host.py` answers for Airflow.
+
+A `job` is one of the names in `config/jobs.py`, and a `run_id` is the host's id for one run of it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, Protocol
+
+from termloom.bootcat.project import Project
+
+
+class User(Protocol):
+    def get_name(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class JobRun:
+    id: str
+    state: Literal["queued", "running", "success", "failed"]
+    form: dict[str, Any] = field(default_factory=dict)  # the values that it was started with
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """When a corpus is refreshed."""
+
+    paused: bool = False
+    next: datetime | None = None
+    active: str | None = None  # the id of a run that is queued or running
+    fault: str | None = None  # why the corpus file cannot be read
+
+
+class Links(Protocol):
+    """Addresses outside the pages, or None where the host has no such thing."""
+
+    def login(self) -> str | None: ...
+
+    def job(self, job: str, run_id: str | None = None) -> str | None:
+        """The host's own page about a job, or about one run of it."""
+
+    def start(self, job: str) -> str | None:
+        """Where a POST starts a run of the job."""
+
+
+class Host(Protocol):
+    @property
+    def user(self) -> Callable[..., Any]:
+        """A FastAPI dependency that returns the request's `User`, or refuses the request."""
+
+    def mongo_uri(self) -> str: ...
+
+    def grown_corpora(self) -> dict[str, Project]: ...
+
+    def readable_corpora(self, user: User) -> list[str]: ...
+
+    def may_edit(self, user: User, corpus: str) -> bool: ...
+
+    def may_see_runs(self, user: User, job: str) -> bool: ...
+
+    def may_start(self, user: User, job: str) -> bool: ...
+
+    def schedule(self, corpus: str) -> Schedule: ...
+
+    def find_run(self, job: str, run_id: str) -> JobRun | None: ...
+
+    def links(self, root: str) -> Links:
+        """The links for pages that are mounted at the path `root`."""

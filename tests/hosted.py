@@ -1,0 +1,96 @@
+"""The pages under a simple host, which needs only MongoDB. tests/web/conftest.py uses it."""
+
+import socket
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from threading import Thread
+from types import SimpleNamespace
+from urllib.parse import quote
+
+import uvicorn
+from fastapi import FastAPI, HTTPException, Request
+
+from termloom.config.jobs import refresh_job
+from termloom.web.app import create_app
+from termloom.web.host import JobRun, Schedule
+
+ROOT = "/prefix/termloom"
+EDITORS = ("editor", "reviewer")
+USERS = (*EDITORS, "viewer")
+
+
+class Links:
+    def login(self):
+        return "/prefix/login"
+
+    def job(self, job, run_id=None):
+        return f"/prefix/dags/{job}" + (f"/runs/{quote(run_id, safe='')}" if run_id else "")
+
+    def start(self, job):
+        return f"/prefix/start/{job}"
+
+
+@dataclass
+class SimpleHost:
+    """The cookie `user` names the user. "editor" and "reviewer" may edit; "viewer" only reads."""
+
+    corpora: list  # of tests.stored_runs.Stored
+    projects: dict = field(default_factory=dict)
+    runs: dict = field(default_factory=dict)
+
+    def add_run(self, job, run_id, state, **details):
+        self.runs[job, run_id] = JobRun(run_id, state, **details)
+
+    def user(self, request: Request):
+        name = request.cookies.get("user")
+        if name not in USERS:
+            raise HTTPException(401, "Not authenticated")
+        return SimpleNamespace(get_name=lambda: name)
+
+    def mongo_uri(self):
+        return self.corpora[0].uri
+
+    def grown_corpora(self):
+        return self.projects
+
+    def readable_corpora(self, user):
+        return [corpus.name for corpus in self.corpora]
+
+    def may_edit(self, user, corpus):
+        return user.get_name() in EDITORS
+
+    def may_see_runs(self, user, job):
+        return True
+
+    def may_start(self, user, job):
+        return user.get_name() in EDITORS
+
+    def schedule(self, corpus):
+        own = (run for (job, _), run in self.runs.items() if job == refresh_job(corpus))
+        return Schedule(active=next((run.id for run in own if run.active), None))
+
+    def find_run(self, job, run_id):
+        return self.runs.get((job, run_id))
+
+    def links(self, root):
+        return Links()
+
+
+def mounted(host):
+    outer = FastAPI()
+    outer.mount(ROOT, create_app(host))
+    return outer
+
+
+@contextmanager
+def served(host):
+    """Serve the pages on loopback, and yield the address of the Terms page."""
+    server = uvicorn.Server(uvicorn.Config(mounted(host), log_config=None, ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}{ROOT}/"
+        finally:
+            server.should_exit = True
+            thread.join()
