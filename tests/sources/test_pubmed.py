@@ -51,7 +51,8 @@ class Eutils(BaseHTTPRequestHandler):
         ]
         listed = ids[: search.CAP][int(form["retstart"]) :][: min(int(form["retmax"]), 6_000)]
         items = "".join(f"<Id>{pmid}</Id>" for pmid in listed)
-        return f"<eSearchResult><Count>{len(ids)}</Count><IdList>{items}</IdList></eSearchResult>"
+        found = f"<Count>{len(ids)}</Count><IdList>{items}</IdList>"
+        return f"<eSearchResult>{found}{self.server.remarks}</eSearchResult>"
 
     def efetch(self, form):
         ids = [pmid for pmid in form["id"].split(",") if pmid not in self.server.withheld]
@@ -78,7 +79,7 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Eutils) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.records, server.withheld = records(range(1, 6)), set()
-        server.requests, server.troubles = [], cycle(["200"])
+        server.requests, server.troubles, server.remarks = [], cycle(["200"]), ""
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -166,3 +167,18 @@ def test_a_query_that_suddenly_matches_nothing_fails_and_loses_nothing(server, n
         night()
     server.records = before
     assert not night()[0]["changed"]
+
+
+@pytest.mark.parametrize(
+    ("group", "kind"),
+    [
+        ("ErrorList", "FieldNotFound"),
+        ("ErrorList", "PhraseNotFound"),
+        ("WarningList", "QuotedPhraseNotFound"),
+    ],
+)
+def test_a_query_that_pubmed_would_widen_is_refused(server, night, group, kind):
+    server.remarks = f"<{group}><{kind}>statni</{kind}></{group}>"
+    with pytest.raises(TermloomError, match="statni"):
+        night()
+    assert not fetched(server)

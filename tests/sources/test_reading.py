@@ -10,7 +10,6 @@ import pytest
 
 from termloom.errors import TermloomError
 from termloom.sources import limits
-from termloom.sources.files import shown
 from termloom.sources.passages import PASSAGE_CHARACTERS, cuts
 from tests.saved_files import as_jsonl, as_pdf, as_xlsx, as_zip, reading, save, table, texts
 
@@ -153,4 +152,3 @@ def test_a_web_address_is_one_file_and_its_token_stays_out(tmp_path):
         rows = table(f"http://127.0.0.1:{server.server_port}/page.html?token=secret")
         server.shutdown()
     assert rows.select("id", "text").rows() == [("page.html", "The pump. More")]
-    assert shown("https://me:secret@host/a.txt?token=secret") == "https://host/a.txt"

@@ -99,7 +99,8 @@ def check_no_document(path: Path, inputs: Sequence[str]) -> None:
         return
     from termloom.config.options import Options
     from termloom.sources import formats
-    from termloom.sources.files import distinct, find_files, is_url
+    from termloom.sources.files import distinct, find_files
+    from termloom.sources.locations import is_url
     from termloom.sources.records import OWN_OUTPUT, Content
 
     # A pipe can be read only once.

@@ -47,6 +47,8 @@ def default_top(destination: Output) -> str:
 
 def reading_facts(reading: "Reading", options: "Options") -> list[str]:
     facts = [f"{len(reading.set_aside):,} set aside"] if reading.set_aside else []
+    if reading.superseded:
+        facts.append(f"{count(reading.superseded, 'PubMed record')} revised or deleted later")
     if reading.duplicates:
         fate = "dropped" if options.dedupe else "kept (--dedupe drops them)"
         facts.append(f"{count(reading.duplicates, 'identical text')} {fate}")

@@ -10,10 +10,11 @@ from termloom.engines import Engine
 from termloom.errors import TermloomError
 from termloom.pipeline.fingerprint import reading_fingerprint, run_fingerprint
 from termloom.pipeline.run import Run
-from termloom.sources.files import OPEN_FAULT, File, distinct, find_files, shown
-from termloom.sources.identity import count_duplicates, documents_in, split_duplicates
+from termloom.sources.files import OPEN_FAULT, File, distinct, find_files
+from termloom.sources.locations import labels, redacted, unique_label
 from termloom.sources.parsing import parse_files
-from termloom.sources.summary import Outcome, require_fit, set_aside_in, summarise
+from termloom.sources.selection import Parsed, select_documents
+from termloom.sources.summary import Outcome
 from termloom.tables import DOCUMENTS
 
 _RESTORE = "restore it, or remove it from the corpus's sources"
@@ -25,7 +26,7 @@ class Manifest:
 
     reader: str = ""
     fingerprint: str = ""
-    deduped: bool = False  # then the table `duplicates` holds the documents left out
+    left_out: bool = False  # whether the run has the table `left_out`
     stamps: dict[str, str | None] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     documents: dict[str, int] = field(default_factory=dict)  # of each source
@@ -34,6 +35,9 @@ class Manifest:
     def of_base(cls, run: Run) -> "Manifest":
         stored = run.lake.read_note(run.base, "files") or {"outcomes": {}}
         outcomes = {name: Outcome(**outcome) for name, outcome in stored.pop("outcomes").items()}
+        if stored.pop("deduped", None) is not None:
+            # Version 0.1.0 kept no PMIDs, so every file that it read is parsed again.
+            stored["reader"] = ""
         return cls(outcomes=outcomes, **stored)
 
     def write(self, run: Run) -> None:
@@ -51,46 +55,49 @@ def ingest(run: Run, engine: Engine) -> dict[str, Any]:
     kept = {file.name for file in files if file.stamp and reusable.get(file.name) == _stamp(file)}
     fresh = [file for file in files if file.name not in kept]
 
-    outcomes = {
-        file.name: base.outcomes[file.name] if file.name in kept else Outcome() for file in files
-    }
     parts = [_reused(run, base, kept, engine)] if kept else []
-    if fresh:
-        parsed = engine.keep(parse_files(fresh, corpus, engine))
-        outcomes |= summarise(parsed, engine)
-        parts.append(documents_in(parsed))
+    if fresh or not kept:
+        parts.append(Parsed.from_rows(parse_files(fresh, corpus, engine), engine))
+    parsed = Parsed.combine(parts)
+    outcomes = {file.name: parsed.outcomes.get(file.name, Outcome()) for file in files}
     counts = _documents_by_source(found, outcomes, base)
-    require_fit([*outcomes.values(), unfetched], corpus, ", ".join(counts) or "no sources")
-    duplicates = _write(run, nw.concat(parts), engine)
-    dropped = duplicates if corpus.dedupe else 0
+    where = ", ".join(counts) or "no sources"
+    reading = select_documents(parsed, corpus, engine, where, len(files), unfetched)
+
+    engine.write(reading.documents, run.table("documents"))
+    # A later run needs these when a file goes whose documents had displaced others.
+    for name, table in {"left_out": reading.left_out, "citations": parsed.citations}.items():
+        if table is not None:
+            engine.write(table, run.table(name))
 
     stamps = {file.name: _stamp(file) if _opened(outcomes[file.name]) else None for file in files}
     fingerprint = run_fingerprint(corpus)
-    Manifest(reader, fingerprint, dropped > 0, stamps, outcomes, counts).write(run)
+    Manifest(reader, fingerprint, reading.left_out is not None, stamps, outcomes, counts).write(run)
     removed = base.stamps.keys() - stamps.keys()
     note = {
         "changed": bool(fresh or removed) or fingerprint != base.fingerprint,
-        "documents": sum(outcome.documents for outcome in outcomes.values()) - dropped,
-        "files": len(files),
+        "documents": reading.count,
+        "files": reading.files,
         "parsed_files": len(fresh),
         "removed_files": len(removed),
         "fetched_records": fetched,
-        "duplicates": duplicates,
-        "empty": sum(outcome.empty for outcome in outcomes.values()),
-        "set_aside": [entry._asdict() for entry in set_aside_in([*outcomes.values(), unfetched])],
+        "duplicates": reading.duplicates,
+        "superseded": reading.superseded,
+        "empty": reading.empty,
+        "set_aside": [entry._asdict() for entry in reading.set_aside],
     }
     run.lake.write_note(run.id, "ingest", note)
     return note
 
 
-def _find(run: Run) -> tuple[dict[str, list[File]], int, Outcome]:
+def _find(run: Run) -> tuple[dict[str, list[File]], int, list[tuple[str, str]]]:
     """Each source's files, the number of records fetched from PubMed, and those that never came."""
     found = find_files(run.corpus.sources)
     for source, files in found.items():
         if not files:
-            raise TermloomError(f"{shown(source)} holds no files; {_RESTORE}")
+            raise TermloomError(f"{redacted(source)} holds no files; {_RESTORE}")
     if not (pubmed := run.corpus.pubmed):
-        return found, 0, Outcome()
+        return found, 0, []
     from termloom.sources.pubmed.eutils import Client
     from termloom.sources.pubmed.mirror import mirror
 
@@ -99,15 +106,15 @@ def _find(run: Run) -> tuple[dict[str, list[File]], int, Outcome]:
     fetched, missing = mirror(Client(pubmed.url, pubmed.email), pubmed.query, folder)
     found["PubMed"] = [file._replace(fetched=True) for file in find_files([folder])[folder]]
     reason = "PubMed lists it but sent no record; the next refresh asks again"
-    return found, fetched, Outcome(faults=[(f"PMID {pmid}", reason) for pmid in missing])
+    return found, fetched, [(f"PMID {pmid}", reason) for pmid in missing]
 
 
 def _documents_by_source(
     found: dict[str, list[File]], outcomes: dict[str, Outcome], base: Manifest
 ) -> dict[str, int]:
-    counts = {}
+    counts, names = {}, labels(found)
     for source, files in found.items():
-        name = shown(source)
+        name = names[source]
         counts[name] = sum(outcomes[file.name].documents for file in files)
         if base.documents.get(name) and not counts[name]:
             raise TermloomError(
@@ -116,17 +123,8 @@ def _documents_by_source(
     return counts
 
 
-def _write(run: Run, documents: nw.LazyFrame, engine: Engine) -> int:
-    duplicates = count_duplicates(documents, engine)
-    if run.corpus.dedupe and duplicates:
-        documents, left_out = split_duplicates(documents)
-        engine.write(left_out, run.table("duplicates"))
-    engine.write(documents, run.table("documents"))
-    return duplicates
-
-
 def _stamp(file: File) -> str | None:
-    return file.stamp and f"{shown(file.location)} {file.stamp}"
+    return file.stamp and f"{unique_label(file.location)} {file.stamp}"
 
 
 def _opened(outcome: Outcome) -> bool:
@@ -134,11 +132,19 @@ def _opened(outcome: Outcome) -> bool:
     return not any(reason.startswith(OPEN_FAULT) for _, reason in outcome.faults)
 
 
-def _reused(run: Run, base: Manifest, kept: set[str], engine: Engine) -> nw.LazyFrame:
-    assert run.base
-    tables = ["documents", "duplicates"] if base.deduped else ["documents"]
-    documents = engine.read(*(run.lake.table(run.base, table) for table in tables))
+def _reused(run: Run, base: Manifest, kept: set[str], engine: Engine) -> Parsed:
+    """All that the unchanged files gave in the base run, whether or not that run used it."""
     stale = [s for name, o in base.outcomes.items() if name not in kept for s in o.sources]
-    if stale:
-        documents = documents.join(engine.frame(pl.DataFrame({"source": stale})), "source", "anti")
-    return documents.select(DOCUMENTS.names())
+
+    def read(*tables: str) -> nw.LazyFrame:
+        assert run.base
+        rows = engine.read(*(run.lake.table(run.base, table) for table in tables))
+        if not stale:
+            return rows
+        current = rows.join(engine.frame(pl.DataFrame({"source": stale})), "source", "anti")
+        return current.select(rows.collect_schema().names())
+
+    outcomes = {name: base.outcomes[name] for name in kept}
+    documents = read("documents", "left_out") if base.left_out else read("documents")
+    citations = read("citations") if any(o.citations for o in outcomes.values()) else None
+    return Parsed(documents.select(DOCUMENTS.names()), citations, outcomes)

@@ -1,7 +1,7 @@
 """From files, services and data frames to the table of documents."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import narwhals as nw
@@ -9,16 +9,13 @@ import narwhals as nw
 from termloom import progress
 from termloom.config.options import Options
 from termloom.engines import Engine
-from termloom.sources.files import distinct, find_files, shown
+from termloom.sources.files import distinct, find_files
 from termloom.sources.frames import parse_frame, parse_texts
-from termloom.sources.identity import (
-    count_duplicates,
-    documents_in,
-    split_duplicates,
-    with_distinct_ids,
-)
+from termloom.sources.identity import with_distinct_ids
+from termloom.sources.locations import redacted
 from termloom.sources.parsing import parse_files
-from termloom.sources.summary import Outcome, SetAside, require_fit, set_aside_in, summarise
+from termloom.sources.selection import Parsed, Reading, select_documents
+from termloom.sources.summary import SetAside
 
 __all__ = [
     "Reading",
@@ -30,23 +27,14 @@ __all__ = [
 ]
 
 
-@dataclass(frozen=True)
-class Reading:
-    documents: nw.LazyFrame  # tables.DOCUMENTS, already computed
-    files: int
-    set_aside: list[SetAside]
-    duplicates: int  # documents that repeat another's text; dropped only with `dedupe`
-    empty: int  # files and cells with no text, which are no documents
-
-
 def read_documents(sources: Sequence[str], options: Options, engine: Engine) -> Reading:
     """Read paths, globs and URLs; "-" is standard input."""
     progress.begin("Reading")
     found = find_files(sources)
     files = distinct(found)
-    where = ", ".join(map(shown, sources[:3])) or "an empty list of paths"
+    where = ", ".join(map(redacted, sources[:3])) or "an empty list of paths"
     bare = [
-        (shown(source), "it holds no files; check the path")
+        (redacted(source), "it holds no files; check the path")
         for source in found
         if not found[source]
     ]
@@ -64,20 +52,15 @@ def documents_from_frame(frame: Any, options: Options, engine: Engine) -> Readin
 
 
 def _reading(
-    parsed: nw.LazyFrame,
+    rows: nw.LazyFrame,
     options: Options,
     engine: Engine,
     where: str,
     files: int = 0,
     faults: Sequence[tuple[str, str]] = (),
 ) -> Reading:
-    parsed = engine.keep(parsed)
-    outcomes = [*summarise(parsed, engine).values(), Outcome(faults=list(faults))]
-    require_fit(outcomes, options, where)
-    documents = documents_in(parsed)
-    duplicates = count_duplicates(documents, engine)
-    if options.dedupe and duplicates:
-        documents, _ = split_duplicates(documents)
-    empty = sum(outcome.empty for outcome in outcomes)
-    documents = engine.keep(with_distinct_ids(documents))
-    return Reading(documents, files, set_aside_in(outcomes), duplicates, empty)
+    parsed = Parsed.from_rows(rows, engine)
+    reading = select_documents(parsed, options, engine, where, files, faults)
+    documents = engine.keep(with_distinct_ids(reading.documents))
+    # Only a refresh needs what was left out, and it would hold every parsed row in memory.
+    return replace(reading, documents=documents, left_out=None)

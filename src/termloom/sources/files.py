@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from termloom.errors import TermloomError
 from termloom.sources.limits import FILE_BYTES
+from termloom.sources.locations import is_url, labels, redacted, without_password
 
 STANDARD_INPUT = "-"
 # Hidden files, Office's lock files, editors' backups, and what Spark and desktops leave about.
@@ -29,6 +30,7 @@ class File(NamedTuple):
     data: bytes | None = None  # for what can be read only once
     fault: str | None = None
     fetched: bool = False  # Termloom made this table, so `text_column` is not about it
+    format_name: str = ""  # the name that it was found under, whose ending tells its format
 
     def read(self) -> bytes:
         if self.data is not None:
@@ -40,34 +42,28 @@ class File(NamedTuple):
         return Path(self.location).read_bytes()
 
 
-def is_url(source: str) -> bool:
-    return bool(re.match(r"(?:\w+::)*[A-Za-z][\w+.-]+://", source))
-
-
 def is_clutter(path: str) -> bool:
     return bool(_CLUTTER.search(path))
 
 
-def shown(source: str) -> str:
-    """A path or URL as it may be printed and stored: no password, token or undecodable byte."""
-    if is_url(source):
-        source = re.sub(r"(?<=://)[^/]*@", "", source)
-        source = source.partition("?")[0] if source.startswith("http") else source
-    return source.encode(errors="backslashreplace").decode()
-
-
 def find_files(sources: Sequence[str]) -> dict[str, list[File]]:
-    """The files of each source. A file that several sources name has one name in all."""
+    """The files of each source. Each file has a name of its own, the same in every source."""
     found = {source: list(_files(source)) for source in sources}
     every = sorted(
         (f for files in found.values() for f in files), key=lambda f: (len(f.name), f.name)
     )
-    by_location = {file.location: file for file in every}
-    uses = Counter(file.name for file in by_location.values())
-    for location, file in by_location.items():
-        name = shown(file.name if uses[file.name] == 1 else location)
-        by_location[location] = file._replace(name=name)
-    return {source: [by_location[f.location] for f in files] for source, files in found.items()}
+    unique = {without_password(file.location): file for file in every}
+    names = {identity: redacted(file.name) for identity, file in unique.items()}
+    uses = Counter(names.values())
+    names |= labels(identity for identity, name in names.items() if uses[name] > 1)
+    named = {
+        identity: file._replace(name=names[identity], format_name=file.name)
+        for identity, file in unique.items()
+    }
+    return {
+        source: [named[without_password(file.location)] for file in files]
+        for source, files in found.items()
+    }
 
 
 def distinct(found: dict[str, list[File]]) -> list[File]:
@@ -98,12 +94,13 @@ def _local_files(source: str) -> Iterator[File]:
             with path.open("rb") as pipe:
                 yield _stream(source, path.name, pipe.read(FILE_BYTES + 1))
         return
+    quoted = repr(redacted(source)[:200])
     if not glob.has_magic(source):
-        raise TermloomError(f"there is no file or folder {shown(source)[:200]!r}; check the path")
+        raise TermloomError(f"there is no file or folder {quoted}; check the path")
     root = next(parent for parent in path.parents if not glob.has_magic(str(parent)))
     matches = sorted(glob.glob(source, recursive=True))  # noqa: PTH207
     if not matches:
-        raise TermloomError(f"no file matches {shown(source)[:200]!r}; check the pattern")
+        raise TermloomError(f"no file matches {quoted}; check the pattern")
     for match in matches:
         name = Path(match).relative_to(root).as_posix()
         if name == "." or not is_clutter(name):

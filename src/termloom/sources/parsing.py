@@ -43,7 +43,7 @@ def parse_files(files: Sequence[File], options: Options, engine: Engine) -> nw.L
 
 
 def _seconds(file: File) -> float:
-    format_ = formats.find_format(file.name)
+    format_ = formats.find_format(file.format_name)
     if format_ is None or file.size > limits.FILE_BYTES:
         return FILE_SECONDS
     return FILE_SECONDS + file.size / limits.MEGABYTE / format_.rate
@@ -65,8 +65,8 @@ def _plan(
     for file, work in zip(files, seconds, strict=True):
         # Each sharer repeats some of the work, so share only what would leave cores idle.
         count = min(round(cores * work / total), ceil(work / SHARE_SECONDS))
-        is_pdf = count > 1 and formats.extension(file.name) == "pdf"
-        if is_pdf or (count > 1 and formats.require_format(file.name).shared):
+        is_pdf = count > 1 and formats.extension(file.format_name) == "pdf"
+        if is_pdf or (count > 1 and formats.require_format(file.format_name).shared):
             (long_pdfs if is_pdf else shares).extend(
                 [(file, Share(n, count))] for n in range(count)
             )
@@ -112,7 +112,7 @@ def _records(
     try:
         if file.fault:
             raise UnreadableError(file.fault)
-        formats.require_format(file.name)
+        formats.require_format(file.format_name)
         limits.check_size(file.size)
         data = file.read()
         limits.check_size(len(data))
@@ -122,4 +122,4 @@ def _records(
         yield Record(fault=open_fault(error))
     else:
         options = options.model_copy(update={"text_column": ()}) if file.fetched else options
-        yield from read(Content(file.name, data, options, share))
+        yield from read(Content(file.format_name, data, options, share))

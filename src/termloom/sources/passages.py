@@ -7,6 +7,7 @@ import polars as pl
 from xxhash import xxh3_64_intdigest
 
 from termloom.config.options import Options
+from termloom.sources.citations import CITATION, position
 from termloom.sources.clauses import clauses
 from termloom.sources.records import Record
 from termloom.tables import DOCUMENTS
@@ -17,11 +18,14 @@ _BATCH_CHARACTERS = 8_000_000
 _BATCH_RECORDS = 50_000
 _BOUNDARIES = (("\n\n",), (". ", "? ", "! ", "。"), (" ",))
 
-# Passages, with a row of no text for each empty document and each fault.
+# Passages, with a row of no text for each empty document, each fault and each PubMed deletion.
 PARSED = pl.Schema(
-    [*DOCUMENTS.items(), ("file", pl.String), ("fault", pl.String), ("line", pl.Int64)]
+    {**DOCUMENTS, **CITATION, "file": pl.String, "fault": pl.String, "line": pl.Int64}
 )
-_RECORDS = {"file": pl.String} | dict.fromkeys(Record._fields, pl.String) | {"row": pl.Int64}
+_RECORDS = pl.Schema(
+    dict.fromkeys(["file", *Record._fields], pl.String)
+    | {"row": pl.Int64, "version": pl.Int64, "deleted": pl.Boolean}
+)
 
 
 def parsed_rows(records: Iterable[tuple[str, Record]], options: Options) -> Iterator[pl.DataFrame]:
@@ -73,6 +77,7 @@ def _encodable(value: object) -> object:
 
 def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
     text, title, source = pl.col("text"), pl.col("title"), pl.col("source")
+    is_citation = pl.col("version").is_not_null()
     # A title is one phrase, however it was wrapped.
     titles = normalise(records["title"], language).str.replace_all("\n\n", " ", literal=True)
     raw = records["text"].zip_with(records["tags"].is_null(), pl.Series([""]))
@@ -92,6 +97,8 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
             title_length=title.str.len_chars().clip(upper_bound=PASSAGE_CHARACTERS // 2),
             line=pl.when(pl.col("fault").is_not_null()).then("row"),
             part=pl.lit(0, pl.Int32),
+            pmid=pl.when(is_citation).then("id"),
+            position=position(pl.when(is_citation).then(source), pl.col("row")),
         )
         .drop("title")
     )

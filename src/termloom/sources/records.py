@@ -24,6 +24,8 @@ class Record(NamedTuple):
     fault: str | None = None
     member: str | None = None  # its file's path inside an archive
     clause: str | None = None  # its number, where `split` cut one text into several
+    version: int | None = None  # in PubMed XML only, where `id` is the PMID
+    deleted: bool = False  # this is no document, but PubMed's notice that one is deleted
 
 
 @dataclass(frozen=True)

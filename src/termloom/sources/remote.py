@@ -8,9 +8,10 @@ from urllib.parse import unquote, urlsplit
 from fsspec import AbstractFileSystem, url_to_fs
 
 from termloom.errors import TermloomError, UnavailableError
-from termloom.sources.files import File, is_clutter, shown
+from termloom.sources.files import File, is_clutter
 from termloom.sources.formats import find_format
 from termloom.sources.limits import FILE_BYTES
+from termloom.sources.locations import redacted
 
 # What file systems call the fields that change with a file's content.
 _VERSIONS = ("etag", "mtime", "modification_time", "lastmodified", "last_modified", "modify", "crc")
@@ -20,14 +21,15 @@ def list_url(url: str) -> list[File]:
     try:
         return list(_list(url, *url_to_fs(url)))
     except ImportError as error:
-        raise TermloomError(f"cannot open {shown(url)}: {error}; install it with pip") from None
+        raise TermloomError(f"cannot open {redacted(url)}: {error}; install it with pip") from None
     except FileNotFoundError:
-        raise TermloomError(f"nothing answers to {shown(url)}; check the address") from None
+        raise TermloomError(f"nothing answers to {redacted(url)}; check the address") from None
     except ValueError:
-        raise TermloomError(f"{shown(url)} is not a URL that fsspec knows; check it") from None
+        raise TermloomError(f"{redacted(url)} is not a URL that fsspec knows; check it") from None
     except Exception as error:  # each file system has its own, and they may quote a password
         raise UnavailableError(
-            f"cannot list {shown(url)} ({type(error).__name__}); check that it is up and readable"
+            f"cannot list {redacted(url)} ({type(error).__name__}); "
+            "check that it is up and readable"
         ) from None
 
 

@@ -25,6 +25,7 @@ class Outcome:
 
     documents: int = 0
     empty: int = 0
+    citations: int = 0  # records and deletions in PubMed XML
     sources: list[str] = field(default_factory=list)  # its own name, or its members'
     categories: list[str] = field(default_factory=list)
     faults: list[tuple[str, str]] = field(default_factory=list)
@@ -34,12 +35,12 @@ def summarise(parsed: nw.LazyFrame, engine: Engine) -> dict[str, Outcome]:
     groups = (
         parsed.filter(nw.col("part") == 0)
         .with_columns(empty=nw.col("text") == "")
-        .group_by("file", "source", "category", "fault", "empty")
-        .agg(rows=nw.len(), line=nw.col("line").min())
+        .group_by("file", "source", "category", "fault", "empty", "deleted")
+        .agg(rows=nw.len(), line=nw.col("line").min(), citations=nw.col("pmid").count())
     )
     outcomes: dict[str, Outcome] = {}
     table = engine.collect(groups).sort("source", "line", "fault", "category")
-    for file, source, category, fault, empty, rows, line in table.iter_rows():
+    for file, source, category, fault, empty, deleted, rows, line, citations in table.iter_rows():
         outcome = outcomes.get(file) or outcomes.setdefault(file, Outcome())
         if category is not None and category not in outcome.categories:
             outcome.categories.append(category)
@@ -47,12 +48,13 @@ def summarise(parsed: nw.LazyFrame, engine: Engine) -> dict[str, Outcome]:
             outcome.faults.append((source, at_lines(line, rows, fault)))
         elif fault:
             outcome.faults.append((source, fault))
-        elif empty:
-            outcome.empty += rows
-        else:
+        elif not empty:
             outcome.documents += rows
-            if source not in outcome.sources[-1:]:
-                outcome.sources.append(source)
+        elif not deleted:
+            outcome.empty += rows
+        outcome.citations += citations
+        if (citations or not empty) and source not in outcome.sources[-1:]:
+            outcome.sources.append(source)
     return outcomes
 
 

@@ -10,7 +10,8 @@ from typing import IO, Any
 
 import polars as pl
 
-from termloom.sources.files import File, is_url, open_fault
+from termloom.sources.files import File, open_fault
+from termloom.sources.locations import is_url
 from termloom.text.phrases import folded
 
 LONGEST = 5

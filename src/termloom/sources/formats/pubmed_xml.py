@@ -13,14 +13,24 @@ def articles(text: str, share: Share) -> Iterator[Record]:
         if not starts and name in ("PubmedArticle", "PubmedBookArticle"):
             row += 1
             if share.has(row):
-                yield article_record(element)._replace(row=row)
+                record = article_record(element)
+                yield record._replace(row=row, version=_version(element.find("*/PMID")))
             element.clear()
+        elif not starts and name in ("DeleteCitation", "DeleteDocument"):
+            for pmid in element.iterfind("PMID"):
+                row += 1
+                if share.has(row):
+                    yield Record(id=_text(pmid), row=row, version=_version(pmid), deleted=True)
+
+
+def _version(pmid: Element | None) -> int | None:
+    return int(pmid.get("Version") or 1) if pmid is not None and _text(pmid) else None
 
 
 def article_record(article: Element) -> Record:
     sections = map(_text, article.iterfind(".//Abstract/AbstractText"))
     title = _text(article.find(".//ArticleTitle")) or _text(article.find(".//BookTitle"))
-    return Record("\n\n".join(sections), title, article.findtext("*/PMID"))
+    return Record("\n\n".join(sections), title, _text(article.find("*/PMID")) or None)
 
 
 def _text(element: Element | None) -> str:

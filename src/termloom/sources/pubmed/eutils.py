@@ -10,7 +10,7 @@ from urllib.request import urlopen
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from termloom.errors import TermloomError, UnavailableError
-from termloom.sources.files import shown
+from termloom.sources.locations import redacted
 from termloom.sources.waiting import retry_after
 
 KEY_VARIABLE = "NCBI_API_KEY"
@@ -49,7 +49,7 @@ class Client:
                 pause = max(wait, min(retry.seconds, LONGEST_WAIT_SECONDS), self._gap)
                 self._next = time.monotonic() + pause
         raise UnavailableError(
-            f"PubMed at {shown(self._url)} failed {len(RETRY_SECONDS) + 1} times ({cause}); "
+            f"PubMed at {redacted(self._url)} failed {len(RETRY_SECONDS) + 1} times ({cause}); "
             "check the query and the network, then refresh again: what was fetched is kept"
         )
 
@@ -64,7 +64,7 @@ class Client:
                 # NCBI also answers 400 to sound requests when it is overloaded.
                 if error.code in (401, 403, 404, 410):
                     raise TermloomError(
-                        f"PubMed at {shown(self._url)} answered HTTP {error.code}; "
+                        f"PubMed at {redacted(self._url)} answered HTTP {error.code}; "
                         f"check the address and {KEY_VARIABLE}"
                     ) from None
                 if error.code == 400 and b"API key invalid" in error.read(1_000):

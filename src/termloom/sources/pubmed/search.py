@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from xml.etree.ElementTree import Element
 
 from termloom.errors import TermloomError, UnavailableError
 from termloom.sources.pubmed.eutils import Client
@@ -17,7 +18,7 @@ Span = tuple[date, date]
 
 
 def matching_ids(client: Client, query: str) -> set[str]:
-    count, ids = _search(client, query, {})
+    count, ids = _search(client, query, {}, check=True)
     if count > MOST_RECORDS:
         raise TermloomError(
             f"the PubMed query matches {count:,} records, over the limit of {MOST_RECORDS:,}; "
@@ -52,7 +53,25 @@ def _split(client: Client, query: str, span: Span, date_types: Sequence[str]) ->
     return found
 
 
-def _search(client: Client, query: str, dates: dict[str, str]) -> tuple[int, set[str]]:
+def unknown_phrases(reply: Element) -> list[str]:
+    """The words and phrases that PubMed dropped or broke up, and so answered a wider query."""
+    paths = ("ErrorList/PhraseNotFound", "WarningList/QuotedPhraseNotFound")
+    return [element.text or "" for path in paths for element in reply.iterfind(path)]
+
+
+def _check_understood(reply: Element) -> None:
+    if field := reply.findtext("ErrorList/FieldNotFound"):
+        raise TermloomError(f"PubMed has no search field [{field}]; correct the query")
+    if phrases := unknown_phrases(reply):
+        raise TermloomError(
+            f"PubMed does not know {', '.join(phrases)}, and would answer another query than "
+            "yours; correct that part of the query, or take it out"
+        )
+
+
+def _search(
+    client: Client, query: str, dates: dict[str, str], check: bool = False
+) -> tuple[int, set[str]]:
     """How many records match, and, if they are within the cap, which."""
     ids: set[str] = set()
     while True:
@@ -60,9 +79,9 @@ def _search(client: Client, query: str, dates: dict[str, str]) -> tuple[int, set
         reply = client.ask(
             "esearch", "eSearchResult", term=query, retstart=listed, retmax=CAP - listed, **dates
         )
-        # PubMed drops a field that it does not know, and so answers another question.
-        if field := reply.findtext("ErrorList/FieldNotFound"):
-            raise TermloomError(f"PubMed has no search field [{field}]; correct the query")
+        # Only the user's own query is checked: a span of dates may well match nothing.
+        if check:
+            _check_understood(reply)
         count = int(reply.findtext("Count") or 0)
         ids.update(element.text for element in reply.iterfind("IdList/Id") if element.text)
         if count > CAP or len(ids) >= count or len(ids) == listed:
