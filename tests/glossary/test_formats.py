@@ -12,10 +12,11 @@ from xlsxwriter import Workbook
 
 from termloom.cli.main import app
 from termloom.errors import UsageError
-from termloom.glossary import Article, Decision, Entry, Example, Form, Heading
+from termloom.glossary import Article, Decision, Entry, Form, Heading
 from termloom.glossary.drafts import draft_entries
 from termloom.glossary.importing import read_glossary
 from termloom.glossary.writing import write_glossary
+from termloom.methods.terms.contexts import Context
 
 ODD = '=R&D <b> "x" \\ ]]> 酒'
 FULL = Entry(
@@ -32,7 +33,7 @@ FULL = Entry(
     part_of_speech="noun",
 )
 ARTICLES = [
-    Article(FULL, "accepted", 1, 9, [Example("In\x0b", "heart failure", " it fails.", "a.txt")]),
+    Article(FULL, "accepted", 1, 9, [Context("In\x0b", "heart failure", " it fails.", "a.txt")]),
     Article(Entry("2", [Form(ODD, "preferred")]), "undecided"),
     Article(Entry("3", [Form("mild", "preferred")], part_of_speech="adjective"), "rejected"),
 ]

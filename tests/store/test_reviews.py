@@ -14,7 +14,7 @@ from termloom.store.exports import export
 from termloom.store.queue import read_queue
 from termloom.store.review_log import StaleError, undo
 from termloom.store.reviews import Reviewer
-from termloom.store.term import read_term
+from termloom.store.term_profile import read_term
 from termloom.store.terms import read_terms
 from tests.stored_runs import WORDS, Stored, ranked
 

@@ -1,6 +1,7 @@
 import pytest
 
-from termloom.store import finding, terms
+from termloom.store import search as searching
+from termloom.store import terms
 from termloom.store.terms import NoTermsError, read_terms
 from tests.stored_runs import Stored, ranked
 
@@ -115,8 +116,8 @@ def test_filters(mongo_uri, tmp_path):
 
 
 def test_a_broad_search_is_bounded_and_says_so(stored, monkeypatch):
-    monkeypatch.setattr(finding, "COUNTED", 20)
-    monkeypatch.setattr(finding, "TOP_ROWS", 100)
+    monkeypatch.setattr(searching, "COUNTED", 20)
+    monkeypatch.setattr(searching, "TOP_ROWS", 100)
     result = read_terms(stored.uri, stored.name, search="f 2")
     assert (result.total, result.more) == (11, True)
     assert found(stored, search="f 2999") == ["filler 2999"]

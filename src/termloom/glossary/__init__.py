@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
+from termloom.methods.terms.contexts import Context
+
 Usage = Literal["preferred", "admitted", "deprecated"]
 Verdict = Literal["accepted", "rejected", "undecided"]
 Status = Literal["accepted", "rejected", "undecided", "conflict"]
@@ -30,18 +32,6 @@ class Decision:
     by: str
     at: datetime
     term: str  # the headword at the time, which tells the sides of a conflict apart
-
-
-@dataclass(frozen=True)
-class Example:
-    before: str
-    match: str
-    after: str
-    source: str
-
-    @property
-    def sentence(self) -> str:
-        return self.before + self.match + self.after
 
 
 @dataclass(frozen=True)
@@ -75,7 +65,7 @@ class Article:
     status: Status = "undecided"
     rank: int | None = None
     frequency: int = 0
-    examples: list[Example] = field(default_factory=list)
+    examples: list[Context] = field(default_factory=list)
 
     @property
     def forms(self) -> list[Form]:
@@ -107,8 +97,3 @@ def distinct(forms: Iterable[Form]) -> list[Form]:
     for form in forms:
         found.setdefault(form.text, form)
     return list(found.values())
-
-
-def concept(key: str) -> str:
-    """As `candidates.acronyms.concept_of`, for one key."""
-    return key.replace(" ", "").replace("-", "")

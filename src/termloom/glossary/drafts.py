@@ -8,7 +8,8 @@ from typing import Any
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from termloom.glossary import MAX_FORMS, Entry, Form, concept, distinct
+from termloom.glossary import MAX_FORMS, Entry, Form, distinct
+from termloom.text.keys import concept
 from termloom.text.languages import find_language
 from termloom.text.lexicon import folded, shipped_lexicon
 

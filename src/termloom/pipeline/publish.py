@@ -7,7 +7,6 @@ from termloom.pipeline.run import Run
 from termloom.store import runs
 from termloom.store.mongo import Database, open_corpus
 from termloom.store.retention import prune
-from termloom.store.review_log import settle
 from termloom.store.views import follow_pointer
 
 
@@ -18,7 +17,6 @@ def publish(run: Run) -> dict[str, Any]:
         published = runs.was_published(database, run.id) or _swap(database, run)
         runs.set_status(database, run.id, "published" if published else "superseded")
         follow_pointer(database)
-        settle(database)
         note = {"run_id": run.id, "published": published}
         run.lake.write_note(run.id, "publish", note)
         return note | {"pruned": prune(database, run.lake, run.corpus.keep_runs)}

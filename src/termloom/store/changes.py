@@ -3,9 +3,9 @@
 from math import sqrt
 from typing import Literal, get_args
 
-from termloom.glossary import concept
 from termloom.store import details, runs, terms
 from termloom.store.mongo import Database, Document, only, open_corpus
+from termloom.text.keys import concept
 
 Kind = Literal["new", "rising", "falling", "vanished"]
 DEPTH = 2_000

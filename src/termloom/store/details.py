@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from termloom.glossary import Example, concept
-from termloom.methods.terms.contexts import cut_examples
+from termloom.methods.terms.contexts import Context, cut_examples
 from termloom.store import runs
 from termloom.store.mongo import Database, Document, only
 from termloom.store.results import KEY_INDEX
+from termloom.text.keys import concept
 from termloom.text.languages import find_language
 
 DETAILS, PASSAGES = "details", "passages"
@@ -35,7 +35,7 @@ def ranked(
 
 def described(
     database: Database, run: Document, keys: Sequence[str], limit: int
-) -> list[tuple[Document, list[Example]]]:
+) -> list[tuple[Document, list[Context]]]:
     """For each key, its stored details and up to `limit` examples."""
     concepts = [concept(key) for key in keys]
     stored = runs.collection(database, run["_id"], DETAILS).find({"_id": {"$in": concepts}})

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from termloom.glossary import MAX_FORMS, Entry, Status, concept, distinct, status_of
+from termloom.glossary import MAX_FORMS, Entry, Status, distinct, status_of
 from termloom.glossary.drafts import draft_entries
 from termloom.store import details
 from termloom.store.mongo import Database, Document, open_corpus
 from termloom.store.review_log import as_entry, settle
+from termloom.text.keys import concept
 
 DECIDED = {"status": {"$in": ["accepted", "rejected", "conflict"]}}
 

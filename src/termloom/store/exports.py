@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 
-from termloom.glossary import Article, Entry, Heading, Status, concept
+from termloom.glossary import Article, Entry, Heading, Status
 from termloom.glossary.drafts import draft_entries
 from termloom.glossary.writing import write_glossary
 from termloom.store import details, runs, terms
 from termloom.store.entries import stored_entries, taken_ids, with_conflicts, with_spellings
 from termloom.store.mongo import Database, Document, open_corpus
 from termloom.store.review_log import as_entry, settle
+from termloom.text.keys import concept
 
 _BATCH_ROWS = 2_000
 

@@ -10,10 +10,10 @@ from pymongo.collection import Collection
 from termloom.store import runs, terms
 from termloom.store.mongo import Document, only, open_corpus
 from termloom.store.results import SEARCH_INDEX, Layout
-from termloom.store.search import words_of
 from termloom.tables import COLLOCATIONS
 from termloom.text.keys import pair_form
 from termloom.text.phrases import folded
+from termloom.text.search_words import words_of
 
 # A stored row is a document, with its keywords best first. Its `rank` is its place among them.
 KEYWORD_LAYOUT = Layout(

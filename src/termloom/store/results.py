@@ -16,8 +16,8 @@ from termloom.errors import TermloomError
 from termloom.methods.terms.candidates.acronyms import concept_of
 from termloom.store import runs
 from termloom.store.mongo import Document, open_corpus, open_database, stamp
-from termloom.store.search import row_words
 from termloom.store.sharding import create_collection, create_indexes
+from termloom.text.search_words import row_words
 
 KEY_INDEX = [("key", 1)]
 # With the rank in the index, matches are counted and ordered without reading their rows.

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from termloom.glossary import Entry, Form, concept
+from termloom.glossary import Entry, Form
 from termloom.methods.word_lists import term_keys
 from termloom.store import details, runs
 from termloom.store.mongo import Database, Document
 from termloom.store.results import HAS_ACRONYMS
+from termloom.text.keys import concept
 from termloom.text.languages import find_language
 
 

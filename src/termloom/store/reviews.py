@@ -6,22 +6,13 @@ from functools import partial
 from uuid import uuid4
 
 from termloom.errors import UsageError
-from termloom.glossary import (
-    Entry,
-    Form,
-    Status,
-    Usage,
-    Verdict,
-    concept,
-    distinct,
-    status_of,
-    tidy,
-)
+from termloom.glossary import Entry, Form, Status, Usage, Verdict, distinct, status_of, tidy
 from termloom.store.entries import entries_of, statuses
 from termloom.store.entry_edits import checked, decided, headed, joined
 from termloom.store.mongo import Database
 from termloom.store.review_links import concepts_of, link, published
 from termloom.store.review_log import STEP_ENTRIES, Change, Changes, StaleError, commit, settle
+from termloom.text.keys import concept
 
 TEXTS = ("definition", "note", "subject", "part_of_speech")
 

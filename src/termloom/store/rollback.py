@@ -3,7 +3,6 @@
 from termloom.errors import TermloomError
 from termloom.store import runs
 from termloom.store.mongo import POINTER, open_corpus
-from termloom.store.review_log import settle
 from termloom.store.views import follow_pointer
 
 
@@ -36,5 +35,4 @@ def roll_back(uri: str, corpus_name: str) -> tuple[str, str]:
             raise TermloomError("another run was published just now; look at it, then try again")
         runs.record(database, current, withdrawn=True)
         follow_pointer(database)
-        settle(database)
     return current, previous["_id"]

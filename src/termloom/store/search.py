@@ -1,24 +1,89 @@
-"""The words by which a term is found. Stored rows and queries are folded by the same code."""
+"""Finding ranked rows by their words, length, frequency or key, with a bound on the work."""
 
-import polars as pl
+import re
+from dataclasses import dataclass
 
-# Letters that Unicode does not split into a base and an accent.
-PLAIN = {"ß": "ss", "ς": "σ", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
-# Han is written without spaces, so each of its characters counts as a word.
-WORD = r"\p{Han}|[\p{L}\p{N}\p{M}--\p{Han}]+"
+from pymongo.collection import Collection
 
+from termloom.store.mongo import Document
+from termloom.store.results import BAND_INDEX, FREQUENCY_BANDS, KEY_INDEX, SEARCH_INDEX
+from termloom.text.search_words import query_words
 
-def row_words() -> pl.Expr:
-    """The distinct folded words of a row's term, variants and acronyms."""
-    lists = (pl.col(name).list.join(" ") for name in ("variants", "acronyms"))
-    return words_of(pl.concat_str("term", *lists, separator=" ", ignore_nulls=True))
-
-
-def query_words(text: str) -> list[str]:
-    """Runs of letters and digits, and nothing else: no sign in a query has a meaning."""
-    return pl.select(words_of(pl.lit(text))).item().to_list()
+MAX_WORDS = 12
+# Matches are counted this far, or to the end of the page that is asked for.
+COUNTED = 5_000
+# A search whose every word is commoner than COUNTED looks through this many top rows first.
+TOP_ROWS = 15_000
 
 
-def words_of(text: pl.Expr) -> pl.Expr:
-    folded = text.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"\p{Mn}", "")
-    return folded.str.replace_many(PLAIN).str.extract_all(WORD).list.unique(maintain_order=True)
+@dataclass(frozen=True)
+class Found:
+    ranks: list[int]  # of the page
+    total: int
+    more: bool = False  # whether there may be matches beyond `total`
+
+
+def narrowed(words: str | None, min_frequency: int) -> Document:
+    """A query for a length, such as "2" or "2+", and a least frequency."""
+    if not words and min_frequency <= 1:
+        return {}
+    least = int((words or "1+").rstrip("+"))
+    lengths = [least] if words and words[-1] != "+" else list(range(least, MAX_WORDS + 1))
+    lowest = max(band for band in FREQUENCY_BANDS if band <= min_frequency)
+    # Listing the values lets MongoDB merge the index's runs, each of which is in rank order.
+    bands = [band for band in FREQUENCY_BANDS if band >= lowest]
+    query: Document = {"words": {"$in": lengths}, "band": {"$in": bands}}
+    return query if lowest == min_frequency else query | {"frequency": {"$gte": min_frequency}}
+
+
+def filtered(collection: Collection[Document], where: Document, offset: int, limit: int) -> Found:
+    index = KEY_INDEX if _by_key(where) else BAND_INDEX if "band" in where else [("_id", 1)]
+    bound = max(COUNTED, offset + limit + 1)
+    total = collection.count_documents(where, hint=index, limit=bound + 1)
+    rows = collection.find(where, {"_id": 1}, hint=index).sort("_id").skip(offset).limit(limit)
+    return Found([row["_id"] for row in rows], min(total, bound), total > bound)
+
+
+def searched(
+    collection: Collection[Document],
+    text: str,
+    where: Document,
+    offset: int,
+    limit: int,
+    *,
+    whole: bool = False,
+) -> Found:
+    """Rows in which each word of the text begins a word. `whole` counts them at any cost."""
+    words = sorted(query_words(text), key=len, reverse=True)
+    if not words:
+        return Found([], 0)
+    query = {"$and": list(map(_begins, words)), **where}
+    if _by_key(where):
+        return filtered(collection, query, offset, limit)
+    counts = {
+        word: collection.count_documents(_begins(word), hint=SEARCH_INDEX, limit=COUNTED)
+        for word in words
+    }
+    rarest = min(words, key=counts.__getitem__)
+    if counts[rarest] == COUNTED and not whole:
+        top = collection.find({"_id": {"$lte": TOP_ROWS}, **query}, {"_id": 1}, hint="_id_")
+        ranks = [row["_id"] for row in top.sort("_id")]
+        # A letter or two says too little to be worth reading all that they match.
+        if len(ranks) > offset + limit or (len(rarest) <= 2 and rarest.isascii()):
+            more = collection.find_one({"_id": TOP_ROWS + 1}, {"_id": 1}) is not None
+            return Found(ranks[offset : offset + limit], len(ranks), more)
+    rows = collection.find(query, {"_id": 1}, hint=SEARCH_INDEX)
+    if len(words) > 1:
+        rows = rows.min([("search", rarest), ("_id", 0)])
+        rows = rows.max([("search", rarest + "\U0010ffff"), ("_id", 0)])
+    ranks = sorted({row["_id"] for row in rows})
+    return Found(ranks[offset : offset + limit], len(ranks))
+
+
+def _begins(word: str) -> Document:
+    # An anchored literal is the one form of prefix that MongoDB answers from the index alone.
+    return {"search": {"$regex": f"^{re.escape(word)}"}}
+
+
+def _by_key(where: Document) -> bool:
+    return "$in" in where.get("key", {})

@@ -9,10 +9,11 @@ from pymongo.errors import OperationFailure
 
 from termloom.errors import TermloomError
 from termloom.glossary import Status
-from termloom.store import details, finding, runs
+from termloom.store import details, runs
 from termloom.store.entries import decided_keys, statuses
 from termloom.store.mongo import Database, Document, only, open_corpus
 from termloom.store.review_log import settle
+from termloom.store.search import filtered, narrowed, searched
 from termloom.tables import TERMS
 
 Result = TypeVar("Result")
@@ -54,11 +55,11 @@ def read_terms(
         name = chosen_metric(run, metric)
         collection = runs.collection(database, run["_id"], name)
         settle(database)
-        where = finding.narrowed(words, min_frequency) | _with_status(database, status, key)
+        where = narrowed(words, min_frequency) | _with_status(database, status, key)
         if search.strip():
-            found = finding.searched(collection, search, where, offset, limit)
+            found = searched(collection, search, where, offset, limit)
         elif where:
-            found = finding.filtered(collection, where, offset, limit)
+            found = filtered(collection, where, offset, limit)
         else:
             rows = page(collection, offset, limit)
             return listed(database, run, name, rows, run["metrics"][name]["rows"])
@@ -150,7 +151,7 @@ def matching(
     collection: Collection[Document], text: str, offset: int, limit: int, fields: Document = FIELDS
 ) -> tuple[int, list[Document]]:
     """Rows in which each word of the text begins a word."""
-    found = finding.searched(collection, text, {}, offset, limit, whole=True)
+    found = searched(collection, text, {}, offset, limit, whole=True)
     return found.total, _at(collection, found.ranks, fields)
 
 

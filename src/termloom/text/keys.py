@@ -1,11 +1,20 @@
 """A term's key: the form that all its spellings share. docs/languages.md gives the rules."""
 
+import re
+
 import polars as pl
 
 from termloom.text.languages import Language, find_language
 from termloom.text.lexicon import Lexicon, folded, shipped_lexicon
 from termloom.text.tokens import HYPHENS
 from termloom.text.unspaced import analyser
+
+# Keys that differ only in these ("health care", "healthcare") are one concept.
+WORD_BREAKS = re.compile("[ -]")
+
+
+def concept(key: str) -> str:
+    return WORD_BREAKS.sub("", key)
 
 
 def word_keys(words: pl.Series, language: Language) -> pl.Series:

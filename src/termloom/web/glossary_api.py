@@ -12,7 +12,7 @@ from termloom.glossary import Status
 from termloom.store import exports
 from termloom.store.entries import read_entries
 from termloom.store.queue import read_queue
-from termloom.store.term import read_term
+from termloom.store.term_profile import read_term
 from termloom.web.access import CorpusName, MongoUri
 from termloom.web.parameters import (
     Key,

@@ -7,7 +7,7 @@ from termloom.store import details, runs
 from termloom.store.entries import read_entries
 from termloom.store.mongo import open_corpus
 from termloom.store.queue import read_queue
-from termloom.store.term import read_term
+from termloom.store.term_profile import read_term
 from termloom.web.access import CorpusName, MongoUri
 from termloom.web.corpus_page import Page
 from termloom.web.parameters import (

@@ -1,12 +1,12 @@
 """Example sentences: choosing a few uses of each term, and cutting their sentences out."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import narwhals as nw
 import polars as pl
 
-from termloom.glossary import Example
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.text.languages import Language
@@ -20,6 +20,20 @@ _WINDOW = ["passage", "low", "high"]
 _WINDOW_CHARACTERS, _BATCH_WINDOWS = 4_000, 2_000
 
 Passages = Mapping[int, tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Context:
+    """A sentence that holds a term, cut at the term."""
+
+    before: str
+    match: str
+    after: str
+    source: str
+
+    @property
+    def sentence(self) -> str:
+        return self.before + self.match + self.after
 
 
 def describe(evidence: Evidence, candidates: nw.LazyFrame, limit: int) -> nw.LazyFrame:
@@ -56,7 +70,7 @@ def passage_texts(documents: nw.LazyFrame) -> nw.LazyFrame:
 
 def cut_examples(
     places: Sequence[Sequence[int]], passages: Passages, language: Language
-) -> list[list[Example]]:
+) -> list[list[Context]]:
     """For each term's `places`, its sentences. `passages` gives their text and source."""
     uses = pl.DataFrame(
         [
@@ -67,7 +81,7 @@ def cut_examples(
         dict.fromkeys(["owner", "passage", "start", "end"], pl.Int64),
         orient="row",
     )
-    found: list[list[Example]] = [[] for _ in places]
+    found: list[list[Context]] = [[] for _ in places]
     for owner, passage, start, end, first, last in _with_sentences(uses, passages, language):
         text, source = passages[passage]
         before, after = text[max(first, start - REACH) : start], text[end : min(last, end + REACH)]
@@ -76,7 +90,7 @@ def cut_examples(
         if last > end + REACH:
             after = (after.rpartition(" ")[0] or after) + "…"
         before, match, after = (p.replace("\n", " ") for p in (before, text[start:end], after))
-        example = Example(before, match, after, source)
+        example = Context(before, match, after, source)
         # Documents often repeat each other.
         if all(other.sentence != example.sentence for other in found[owner]):
             found[owner].append(example)

@@ -4,6 +4,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom.methods.terms.candidates.traits import Trait
+from termloom.text.keys import WORD_BREAKS
 
 # Where a document gives no definition, a short form takes the corpus's, if this percentage of the
 # defining documents agree on it.
@@ -17,8 +18,8 @@ DECIDING = ("doc", "part", "start", "spelling", "key", "traits", "long_form")
 
 
 def concept_of(key: nw.Expr) -> nw.Expr:
-    """Keys that differ only in where they break ("health care", "healthcare") are one concept."""
-    return key.str.replace_all(" ", "", literal=True).str.replace_all("-", "", literal=True)
+    """`text.keys.concept` for a whole column."""
+    return key.str.replace_all(WORD_BREAKS.pattern, "")
 
 
 def with_own_concept(occurrences: pl.DataFrame) -> pl.DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 
-from termloom.glossary import concept, status_of
+from termloom.glossary import status_of
 from termloom.methods.terms.metrics.termhood import SIGNALS
 from termloom.store import details, terms
 from termloom.store.entries import entries_of, statuses, stored_entries
@@ -12,6 +12,7 @@ from termloom.store.lists import read_collocates
 from termloom.store.mongo import Database, Document, open_corpus
 from termloom.store.review_links import concepts_of
 from termloom.store.review_log import settle
+from termloom.text.keys import concept
 
 EXAMPLES = 10
 COLLOCATES = 12
