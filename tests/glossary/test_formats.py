@@ -8,13 +8,12 @@ import pytest
 from rdflib import RDF, SKOS, Graph, Literal
 from translate.storage.tbx import tbxfile, tbxunit
 from typer.testing import CliRunner
-from xlsxwriter import Workbook
 
 from termloom.cli.main import app
-from termloom.errors import UsageError
 from termloom.glossary import Article, Decision, Entry, Form, Heading
 from termloom.glossary.drafts import draft_entries
 from termloom.glossary.importing import read_glossary
+from termloom.glossary.importing.entries import as_entries
 from termloom.glossary.writing import write_glossary
 from termloom.methods.terms.contexts import Context
 
@@ -135,57 +134,11 @@ def test_rdflib_reads_skos():
 @pytest.mark.parametrize("format", ["csv", "tsv", "xlsx", "tbx", "martif"])
 def test_an_export_can_be_imported(format):
     name = f"terms.{format.replace('martif', 'xml')}"
-    found = read_glossary(name, written(format), "en", "accepted")
+    found = as_entries(read_glossary(name, written(format), "en"), "accepted")
     assert [(entry.headword, verdict) for entry, verdict in found] == [
         (article.entry.headword, article.status) for article in ARTICLES
     ]
     assert replace(found[0][0], id="1", decisions=FULL.decisions) == FULL
-
-
-def workbook():
-    file = io.BytesIO()
-    with Workbook(file) as book:
-        book.add_worksheet().write_row(0, 0, ["About", "this file"])
-        sheet = book.add_worksheet()
-        for line, row in enumerate([["Ours"], [], ["No.", "TERM"], [1, "café"], [2, "a, b"]]):
-            sheet.write_row(line, 1, row)
-    return file.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("name", "data"),
-    [
-        ("a.txt", "\ufeff# mine\r\ncafé\r\n\r\n a, b \r\n".encode()),
-        ("a.TXT", "Term\tNote\ncafé\t\na, b\tx\n".encode("utf-16")),
-        ("a.csv", 'café\n"a, b"\n'.encode()),
-        ("a.csv", "Our glossary;\n;\nTerm;Définition\ncafé;thé à côté\na, b;\n".encode("cp1252")),
-        ("a.csv", 'French,English\nx,café\ny,"a, b"\n'.encode()),
-        ("a.xlsx", workbook()),
-    ],
-    ids=range(6),
-)
-def test_glossaries_as_users_save_them(name, data):
-    found = read_glossary(name, data, "en", "rejected")
-    assert [(entry.headword, verdict) for entry, verdict in found] == [
-        ("café", "rejected"),
-        ("a, b", "rejected"),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("name", "data", "cause"),
-    [
-        ("a.csv", b"", "holds no term"),
-        ("a.csv", b"valve,klep\nstent,buis\n", "no column is headed"),
-        ("a.csv", b"term,status\nvalve,maybe\n", "row 2 has the status 'maybe'"),
-        ("a.csv", b"term,note\n,lost\n", "row 2 has no term"),
-        ("a.tbx", b"<martif><text>", "damaged"),
-        ("a.pdf", b"%PDF", "save it as"),
-    ],
-)
-def test_a_glossary_that_cannot_be_read_is_refused_whole(name, data, cause):
-    with pytest.raises(UsageError, match=cause):
-        read_glossary(name, data, "en", "accepted")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from termloom.errors import TermloomError
 from termloom.glossary.importing import read_glossary
+from termloom.glossary.importing.entries import as_entries
 from termloom.methods import word_lists
 from termloom.store import review_log, reviews
 from termloom.store.changes import read_changes
@@ -167,7 +168,7 @@ def test_an_import_adds_to_what_is_there_and_is_undone_whole(stored, ann, bob, m
     monkeypatch.setattr(reviews, "STEP_ENTRIES", 2)
     bob.decide(["stroke"], "rejected")
     text = b"term;definition\nStrokes;a\nnew term;b\nHeart-failure;\nnew terms;c\nnew term;b\n"
-    ann.add(read_glossary("mine.csv", text, "en", "accepted"), "Imported")
+    ann.add(as_entries(read_glossary("mine.csv", text, "en"), "accepted"), "Imported")
     assert statuses(stored) == {"stroke": "conflict", "heart failure": "accepted"}
     assert exported(stored, accepted=True)["new term"]["definition"] == "b\nc"
     undo(ann.database, "ann")

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from termloom.cli.output import FormatFlag, Output, OutputFlag
-from termloom.errors import TermloomError
 
 
 def evaluate(
@@ -27,8 +26,6 @@ def evaluate(
 
     destination = Output.choose(format, output, [run, str(gold)])
     terms = read_word_list(gold)
-    if terms.is_empty():
-        raise TermloomError(f"{gold} holds no term; list one a line")
     ranked = decode("the run", sys.stdin.buffer.read()) if run == "-" else read_text(Path(run))
     figures = evaluation.evaluate(evaluation.ranked_forms(ranked), terms)
     destination.write(pl.DataFrame([figures]))

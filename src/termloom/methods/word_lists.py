@@ -10,8 +10,6 @@ from termloom.text.keys import word_keys
 from termloom.text.languages import Language
 from termloom.text.tokens import tokenise
 
-GLOSSARY_ENDINGS = (".csv", ".tsv", ".jsonl", ".xlsx", ".xlsm", ".xls", ".ods", ".tbx", ".xml")
-
 
 def decode(name: str, data: bytes) -> str:
     from termloom.config.options import Options
@@ -30,18 +28,16 @@ def read_text(path: Path) -> str:
 
 def read_entries(path: Path) -> pl.Series:
     """Empty lines and lines that start with # are skipped."""
-    lines = pl.Series(read_text(path).splitlines(), dtype=pl.String).str.normalize("NFC")
-    lines = lines.str.strip_chars(' \t,;"\ufeff')
-    return lines.filter((lines != "") & ~lines.str.starts_with("#"))
+    from termloom.glossary.importing import plain_lines
+
+    return pl.Series(plain_lines(read_text(path)), dtype=pl.String)
 
 
 def read_word_list(path: Path, language: str = "") -> pl.Series:
     """One entry a line; or the terms of a table or termbase, with their variants and acronyms."""
-    if path.suffix.lower() not in GLOSSARY_ENDINGS:
-        return read_entries(path)
-    from termloom.glossary.importing import read_forms
+    from termloom.glossary.importing import read_spellings
 
-    return pl.Series(read_forms(str(path), _contents(path), language), dtype=pl.String)
+    return pl.Series(read_spellings(str(path), _contents(path), language), dtype=pl.String)
 
 
 def _contents(path: Path) -> bytes:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from termloom import glossary
 from termloom.glossary import Entry, Form, PartOfSpeech, Status, Usage, Verdict, importing
+from termloom.glossary.importing.entries import as_entries
 from termloom.store import review_log
 from termloom.store.mongo import open_corpus
 from termloom.store.reviews import Reviewer
@@ -130,9 +131,9 @@ def import_glossary(
     filename: Annotated[str, Query(max_length=255)],
     status: Verdict = "accepted",
 ) -> Json:
-    found = importing.read_glossary(
-        filename, data, readable_run(reviewer.database)["language"], status
-    )
+    file = importing.read_glossary(filename, data, readable_run(reviewer.database)["language"])
+    found = as_entries(file, status)
     entries = f"{len(found):,} {'entry' if len(found) == 1 else 'entries'}"
     change = reviewer.add(found, f"Imported {entries} from {filename}")
-    return {"summary": change.summary, "entries": len(found)}
+    summary = ". Skipped ".join([change.summary, *file.skipped])
+    return {"summary": summary, "entries": len(found), "skipped": file.skipped}

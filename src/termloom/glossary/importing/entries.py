@@ -1,38 +1,23 @@
-"""What every imported entry must be, whatever its file."""
+"""A glossary file's records as entries, each with its verdict."""
 
-from typing import get_args
 from uuid import uuid4
 
-from termloom.glossary import (
-    TERM_CHARACTERS,
-    TEXT_CHARACTERS,
-    Entry,
-    Form,
-    PartOfSpeech,
-    Verdict,
-    distinct,
-)
-from termloom.sources.columns import fold
-from termloom.sources.records import UnreadableError
-
-Imported = tuple[Entry, Verdict]
-_VERDICTS: dict[Verdict, str] = {
-    "accepted": "accepted accept approved preferred admitted yes y true 1 ok x",
-    "rejected": "rejected reject deprecated forbidden no n false 0",
-    "undecided": "undecided conflict pending proposed candidate draft",
-}
-VERDICT_OF = {word: verdict for verdict, words in _VERDICTS.items() for word in words.split()}
+from termloom.glossary import Entry, Form, Verdict
+from termloom.glossary.importing.records import GlossaryFile
 
 
-def checked_entry(place: str, forms: list[Form], texts: dict[str, str]) -> Entry:
-    if not forms[0].text:
-        raise UnreadableError(f"{place} has no term; add it, or remove the row")
-    if any(len(form.text) > TERM_CHARACTERS for form in forms):
-        raise UnreadableError(f"{place} has a term of over {TERM_CHARACTERS} characters; check it")
-    values = {name: texts.get(name, "") for name in ("definition", "note", "subject")}
-    if max(map(len, values.values())) > TEXT_CHARACTERS:
-        raise UnreadableError(f"{place} has a text of over {TEXT_CHARACTERS:,} characters; cut it")
-    given = fold(texts.get("part_of_speech", "")).replace("propernoun", "noun")
-    kinds = (kind for kind in get_args(PartOfSpeech) if kind.startswith(given))
-    kind = next(kinds, "other") if given else ""
-    return Entry(uuid4().hex, distinct(forms), part_of_speech=kind, **values)  # type: ignore[arg-type]
+def as_entries(file: GlossaryFile, default: Verdict) -> list[tuple[Entry, Verdict]]:
+    """`default` is for the entries to which the file gives no status."""
+    entries = []
+    for found in file.entries:
+        headword, *others = found.variants
+        forms = [Form(headword.text, "preferred", bool(headword.acronym))] + [
+            Form(other.text, other.usage or "admitted", bool(other.acronym))
+            for other in others
+            if other.language == headword.language
+        ]
+        texts = (found.definition, found.note, found.subject, found.part_of_speech)
+        definition, note, subject, part_of_speech = (text or "" for text in texts)
+        entry = Entry(uuid4().hex, forms, [], definition, note, subject, part_of_speech)
+        entries.append((entry, found.status or default))
+    return entries

@@ -1,110 +1,197 @@
-"""Glossaries as rows: sheets, CSV, JSON Lines, or one term a line."""
+"""The entries of a table whose header is known."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
 
-from termloom.glossary import Form, Usage, Verdict, tidy
-from termloom.glossary.importing.entries import VERDICT_OF, Imported, checked_entry
-from termloom.sources.columns import fold
-from termloom.sources.decoding import decode
-from termloom.sources.formats import xlsx
-from termloom.sources.header_detection import HEADER_ROWS
-from termloom.sources.records import Content, UnreadableError
+from termloom.glossary.importing.collecting import EntryParts, Reading
+from termloom.glossary.importing.headers import Column, Header, Row
+from termloom.glossary.importing.records import UNKNOWN_LANGUAGE, FileEntry, FileUsage, FileVariant
+from termloom.glossary.importing.statuses import Mark, read_flag, read_mark
+from termloom.sources.records import UnreadableError
+from termloom.text.language_names import language_code
 
-HEADERS = {
-    "term": "term terms headword preferredterm preflabel sourceterm terme término benennung",
-    "status": "status decision reviewstatus accepted",
-    "variants": "variants variant synonyms synonym altlabel",
-    "acronyms": "acronyms acronym abbreviations abbreviation",
-    "preferred": "preferred",
-    "deprecated": "deprecated forbidden",
-    "definition": "definition definitions description meaning définition definitie definición",
-    "note": "note notes comment comments",
-    "subject": "subjectfield subject domain",
-    "part_of_speech": "partofspeech pos",
-}
+_LIST_FIELDS = ("acronyms", "variants", "preferred", "deprecated")
+_STATUS_FIELDS = ("status", "accepted", "rejected", "usage")
+_SINGLE_FIELDS = ("id", "language", "definition", "part_of_speech")
+# An entry has these once, so they are read in the corpus's language only.
+_ENTRY_FIELDS = ("note", "subject", "part_of_speech")
+
+Cells = list[tuple[Column, str]]
 
 
-def from_workbook(content: Content, default: Verdict) -> Iterator[Imported]:
-    sheets = [
-        list(enumerate(table.iter_rows(), 1)) for table in xlsx.filled_sheets(content).values()
+class ListCell(str):
+    """A JSON array, whose items may hold the signs that divide a list in other files."""
+
+    items: list[str]
+
+    def __new__(cls, items: list[str]) -> "ListCell":
+        cell = super().__new__(cls, "\n".join(items))
+        cell.items = items
+        return cell
+
+
+def list_header(place: int) -> Header:
+    """For a table that has no header, and its terms in this column."""
+    return Header(0, [Column(place, "", "term")])
+
+
+def filled_columns(rows: Sequence[Row]) -> list[int]:
+    return sorted({place for _, row in rows for place, cell in enumerate(row) if cell.strip()})
+
+
+def read_table(
+    rows: Sequence[Row], header: Header, reading: Reading, sheet: str | None = None
+) -> Iterator[FileEntry]:
+    of_sheet = f" of sheet {sheet!r}" if sheet else ""
+    headings = next((row for line, row in rows if line == header.line), None)
+    body = [
+        (line, row)
+        for line, row in rows
+        if line > header.line
+        and not _is_comment(row)
+        and (row != headings or len(header.columns) == 1)  # joined tables repeat their header
     ]
-    headed = [rows for rows in sheets if _header(rows, content)]
-    for rows in headed or sheets:
-        yield from from_table(rows, content, default)
+    columns = _columns_to_read(header, body, reading, of_sheet)
+    row_per_term = any(column.field == "language" for column in columns)
+    entries: dict[str | int, EntryParts] = {}
+    for line, row in body:
+        cells = [(c, row[c.place]) for c in columns if c.place < len(row) and row[c.place].strip()]
+        if any(column.field not in ("id", "language") for column, _ in cells):
+            id_ = _value(cells, "id")
+            parts = EntryParts(f"row {line}{of_sheet}", id_)
+            parts = entries.setdefault(id_ if row_per_term and id_ else line, parts)
+            _read_row(cells, parts, reading)
+    return (parts.entry(reading.language) for parts in entries.values())
 
 
-def from_json_lines(content: Content, default: Verdict) -> Iterator[Imported]:
-    try:
-        rows = [json.loads(line) for line in decode(content).split("\n") if line.strip()]
-        names = list(dict.fromkeys(name for row in rows for name in row))
-        cells = [[_cell(row.get(name)) for name in names] for row in rows]
-    except (ValueError, TypeError, AttributeError):
-        raise UnreadableError("a line is not a JSON object; correct it") from None
-    # The header is row 0, which the first object follows.
-    return from_table(list(enumerate([names, *cells])), content, default)
+def _is_comment(row: Sequence[str]) -> bool:
+    filled = [cell for cell in row if cell]
+    return len(filled) == 1 and filled[0].startswith("# ")
 
 
-def _cell(value: Any) -> str:
-    return "" if value is None else ";".join(value) if isinstance(value, list) else str(value)
+def _columns_to_read(
+    header: Header, body: Sequence[Row], reading: Reading, of_sheet: str
+) -> list[Column]:
+    headed = {column.place: column for column in header.columns}
+    filled = [headed.get(place, Column(place, "")) for place in filled_columns(body)]
+    if reading.terms_only:
+        filled = [c for c in filled if c.field in ("term", "language", *_LIST_FIELDS)]
+    chosen: list[Column] = []
+    for column in sorted(filled, key=lambda column: column.rank):
+        if reason := _why_not_read(column, chosen, body, reading.language):
+            reading.skipped.append(f"{column.name}{of_sheet}: {reason}")
+        else:
+            chosen.append(column)
+    return chosen
 
 
-def _header(rows: Sequence[Any], content: Content) -> tuple[int, dict[str, int]] | None:
-    """The line of the header, and the column of each field."""
-    wanted = {field: names.split() for field, names in HEADERS.items()}
-    wanted["term"] = list(content.options.text_column)
-    filled = [(line, row) for line, row in rows[:1000] if any(map(str.strip, row))][:HEADER_ROWS]
-    # In a plain list, a "term" further down is a term.
-    wide = [(line, row) for line, row in filled if sum(map(bool, row)) > 1]
-    for line, row in wide or filled[: 1 if content.name.lower().endswith(".txt") else 2]:
-        labels = list(map(fold, row))
-        columns = {
-            field: labels.index(label)
-            for field, names in wanted.items()
-            for label in reversed(names)
-            if label in labels
-        }
-        if "term" in columns:
-            return line, columns
+def _why_not_read(
+    column: Column, chosen: list[Column], body: Sequence[Row], language: str
+) -> str | None:
+    if column.field is None:
+        return "its heading names no field of an entry" if column.heading else "it has no heading"
+    if column.field in _ENTRY_FIELDS and column.language not in (None, language):
+        return "only terms and definitions are read in other languages"
+    if column.field == "usage" and column.heading.casefold() == "usage":
+        cells = (row[column.place] for _, row in body if column.place < len(row))
+        if not any(map(read_mark, cells)):
+            return "it does not say preferred, admitted or deprecated"
+    for other in chosen:
+        repeats = column.field in _SINGLE_FIELDS and other.language == column.language
+        # Beside "Term", a column "English" most likely translates it.
+        translates = column.field == "term" and not other.language and column.language == language
+        if other.field == column.field and (repeats or translates):
+            return f"{other.name} is read instead"
     return None
 
 
-def from_table(rows: Sequence[Any], content: Content, default: Verdict) -> Iterator[Imported]:
-    found = _header(rows, content)
-    if found is None:
-        used = {place for _, row in rows for place, cell in enumerate(row) if cell.strip()}
-        if len(used) > 1:
-            raise UnreadableError("no column is headed `term`; give the terms' column that name")
-        found = 0, {"term": min(used, default=0)}
-    header, columns = found
-    for line, row in rows:
-        # An export puts ' before a cell that a spreadsheet would run.
-        cells = {
-            field: re.sub(r"^'(?=[=+@-])", "", row[place].strip()) if place < len(row) else ""
-            for field, place in columns.items()
-        }
-        if line <= header or not any(cells.values()) or cells["term"].startswith("# "):
-            continue
-        status = fold(cells.get("status", ""))
-        if status and status not in VERDICT_OF:
-            raise UnreadableError(
-                f"row {line} has the status {cells['status'][:40]!r}; "
-                "write accepted, rejected or undecided"
-            )
-        yield checked_entry(f"row {line}", _forms(cells), cells), VERDICT_OF.get(status, default)
+def _value(cells: Cells, field: str) -> str:
+    return next((text for column, text in cells if column.field == field), "")
 
 
-def _forms(cells: dict[str, str]) -> list[Form]:
-    variants, acronyms, preferred, deprecated = (
-        list(filter(None, map(tidy, re.split(r"[;|\n]", cells.get(field, "")))))
-        for field in ("variants", "acronyms", "preferred", "deprecated")
+def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> None:
+    named = _value(cells, "language")
+    language = (language_code(named) or named) if named else reading.language
+    terms = {
+        column: FileVariant(text, column.language or language)
+        for column, text in cells
+        if column.field == "term"
+    }
+    listed = [
+        variant
+        for column, text in cells
+        if column.field in ("acronyms", "variants")
+        for variant in _listed(column, text, language)
+    ]
+    marks: dict[Column | None, list[Mark]] = {}
+    for column, text in cells:
+        code = column.language or language
+        if column.field in _STATUS_FIELDS:
+            about = _term_column(column, terms, language)
+            marks.setdefault(about, []).extend(_marks(column, text, parts.place))
+        elif column.field in ("preferred", "deprecated"):
+            # Such a column lists spellings, or says yes or no of the row's term.
+            flag = None if any(text == other.text for other in listed) else read_flag(text)
+            if flag is None:
+                listed += _listed(column, text, language)
+            elif flag and (about := _term_column(column, terms, language)):
+                terms[about] = replace(terms[about], usage=_usage(column))
+        elif column.field == "definition":
+            parts.definitions[code if column.language or named else UNKNOWN_LANGUAGE].append(text)
+        elif column.field == "note":
+            parts.notes.append(text)
+        elif column.field == "subject":
+            parts.subjects.append(text)
+        elif column.field == "part_of_speech" and code == reading.language:
+            parts.part_of_speech = parts.part_of_speech or text
+    for column, term in terms.items():
+        said = marks.get(column, [])
+        usage = next((mark.usage for mark in said if mark.usage), term.usage)
+        parts.variants.append(replace(term, usage=usage))
+        if said and term.language == reading.language:
+            _settle_status(parts, said)
+    if terms or reading.terms_only:
+        parts.variants += listed
+
+
+def _term_column(column: Column, terms: dict[Column, FileVariant], language: str) -> Column | None:
+    """The column of the term that a status is about."""
+    wanted = column.language or language
+    same = [other for other, term in terms.items() if term.language == wanted]
+    before = [other for other in same if column.language and other.place < column.place]
+    return max(before, key=lambda other: other.place) if before else next(iter(same), None)
+
+
+def _settle_status(parts: EntryParts, marks: list[Mark]) -> None:
+    """One doubt counts against a term, and one term in use makes its entry accepted."""
+    statuses = {mark.status for mark in marks}
+    if statuses == {"accepted"}:
+        parts.status = "accepted"
+    elif parts.status is None:
+        parts.status = "rejected" if "rejected" in statuses else "undecided"
+
+
+def _marks(column: Column, text: str, place: str) -> list[Mark]:
+    flag = read_flag(text)
+    if column.field == "rejected" and flag is not None:
+        return [Mark("rejected")] if flag else []
+    if column.field == "accepted" and flag:
+        return [Mark("accepted")]
+    if mark := read_mark(text):
+        return [mark]
+    raise UnreadableError(
+        f"{place} has the status {text[:40]!r}; write accepted, rejected or undecided"
     )
-    usage: dict[str, Usage] = dict.fromkeys(preferred, "preferred")
-    usage.update(dict.fromkeys(deprecated, "deprecated"))
-    others = (
-        Form(text, usage.get(text, "admitted"), text in acronyms)
-        for text in (*acronyms, *variants, *usage)
-    )
-    return [Form(tidy(cells["term"]), "preferred"), *others]
+
+
+def _usage(column: Column) -> FileUsage | None:
+    usages: dict[str | None, FileUsage] = {"preferred": "preferred", "deprecated": "deprecated"}
+    return usages.get(column.field)
+
+
+def _listed(column: Column, cell: str, language: str) -> list[FileVariant]:
+    texts = cell.items if isinstance(cell, ListCell) else re.split(r"[;|\n]", cell)
+    acronym = True if column.field == "acronyms" else None
+    code = column.language or language
+    return [FileVariant(text.strip(), code, _usage(column), acronym) for text in texts]

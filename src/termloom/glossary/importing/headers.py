@@ -1,0 +1,112 @@
+"""Finding a glossary table's header, and what each of its columns holds."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from termloom.sources.columns import fold
+from termloom.sources.header_detection import HEADER_ROWS
+from termloom.text.language_names import column_language
+
+Row = tuple[int, Sequence[str]]  # with its line number
+
+# The folded headings of each field. Where two columns compete, the earlier heading wins.
+_HEADINGS = {
+    "term": "headword term terms preferredterm preflabel sourceterm terme término benennung",
+    "id": "id entryid conceptid",
+    "language": "language lang languagecode",
+    "status": "status decision reviewstatus approvalstatus statut estado",
+    "accepted": "accepted approved keep",
+    "rejected": "rejected",
+    "usage": "usage termstatus usagestatus administrativestatus",
+    "acronyms": "acronyms acronym abbreviations abbreviation",
+    "variants": "variants variant synonyms synonym altlabel synonyme synonymes",
+    "preferred": "preferred",
+    "deprecated": "deprecated forbidden deprecatedterm deprecatedterms forbiddenterm "
+    "forbiddenterms donotuse avoid",
+    "definition": "definition definitions description meaning définition definitie definición",
+    "note": "note notes comment comments remark remarks",
+    "subject": "subjectfield subject domain",
+    "part_of_speech": "partofspeech pos",
+}
+_FIELDS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}
+_RANKS = {heading: rank for rank, heading in enumerate(_FIELDS)}
+_LONGEST_HEADING = 60
+
+
+@dataclass(frozen=True)
+class Column:
+    place: int
+    heading: str
+    field: str | None = None  # None if the heading is not known
+    language: str | None = None  # None if the heading names none
+    rank: int = len(_RANKS)
+
+    @property
+    def name(self) -> str:
+        return (
+            f"column {self.heading[:_LONGEST_HEADING]!r}"
+            if self.heading
+            else f"column {self.place + 1}"
+        )
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    columns: list[Column]
+
+
+def read_heading(place: int, heading: str) -> Column:
+    """Reads "Definition", "Definition (EN)", "en-GB definition", "Synonym 2" and "German"."""
+    heading = heading.strip()
+    if not heading or len(heading) > _LONGEST_HEADING:
+        return Column(place, heading)
+    readings = [(heading, "")]
+    for gap in re.finditer(r"[\W_]+", heading):
+        before, after = heading[: gap.start()], heading[gap.end() :]
+        readings += [(before, after), (after, before)]
+    for name, rest in readings:
+        if (known := fold(name).rstrip("0123456789")) in _FIELDS:
+            rest = re.sub(r"^in ", "", rest if "(" in rest else rest.strip(")] "))
+            language = column_language(rest) if rest else None
+            if language or not fold(rest):
+                return Column(place, heading, _FIELDS[known], language, _RANKS[known])
+    language = column_language(heading)
+    return Column(place, heading, "term" if language else None, language)
+
+
+def find_header(rows: Sequence[Row], language: str, *, optional: bool = False) -> Header | None:
+    """`optional` is for files that often have no header, and may list "term" as a term."""
+    filled = [(line, row) for line, row in rows[:1000] if any(map(str.strip, row))][:HEADER_ROWS]
+    wide = [(line, row) for line, row in filled if sum(map(bool, row)) > 1]
+    best, most_known = None, 0
+    # A single column has at most a title above its header. A "term" further down is a term.
+    for number, (line, row) in enumerate(wide or filled[: 1 if optional else 2]):
+        columns = _columns(row)
+        languages = {column.language for column in columns if column.field == "term"}
+        # A title such as "Language: English" must not outweigh the header below it.
+        known = sum(column.field not in (None, "language") for column in columns)
+        has_terms = languages & {None, language} or (languages and known > 1)
+        if has_terms and known > most_known and (known > 1 or not (optional and number)):
+            best, most_known = Header(line, columns), known
+        if most_known > 1:
+            break
+    return best
+
+
+def _columns(row: Sequence[str]) -> list[Column]:
+    columns = [read_heading(place, heading) for place, heading in enumerate(row)]
+    folded = [fold(column.heading) for column in columns]
+    if {"source", "target"} <= set(folded) and all(column.field != "term" for column in columns):
+        place = folded.index("source")
+        columns[place] = replace(columns[place], field="term")
+    # In "English, Definition, German, Definition" each definition follows its language.
+    counts, language = Counter(folded), None
+    for place, column in enumerate(columns):
+        if column.field == "term":
+            language = column.language
+        elif column.language is None and counts[folded[place]] > 1:
+            columns[place] = replace(column, language=language)
+    return columns

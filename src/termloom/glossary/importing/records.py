@@ -1,0 +1,38 @@
+"""What a glossary file says, and no more: a field is None where the file is silent."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+FileStatus = Literal["accepted", "rejected", "undecided"]
+FileUsage = Literal["preferred", "admitted", "deprecated"]
+FilePartOfSpeech = Literal["noun", "adjective", "verb", "adverb", "other"]
+
+UNKNOWN_LANGUAGE = "und"  # the ISO 639 code for an undetermined language
+
+
+@dataclass(frozen=True)
+class FileVariant:
+    text: str
+    language: str
+    usage: FileUsage | None = None
+    acronym: bool | None = None
+
+
+@dataclass(frozen=True)
+class FileEntry:
+    place: str  # for messages: "row 4", "row 4 of sheet 'Pumps'" or "entry 4"
+    # The corpus's language comes first, and each language starts with its headword.
+    variants: list[FileVariant]
+    id: str | None = None
+    status: FileStatus | None = None
+    definition: str | None = None  # in the corpus's language
+    other_definitions: dict[str, str] = field(default_factory=dict)  # by language
+    note: str | None = None
+    subject: str | None = None
+    part_of_speech: FilePartOfSpeech | None = None
+
+
+@dataclass(frozen=True)
+class GlossaryFile:
+    entries: list[FileEntry]
+    skipped: list[str]  # each part of the file that was not read, with the reason
