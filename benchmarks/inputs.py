@@ -78,7 +78,7 @@ def _conllu(table):
     from termloom.text.languages import find_language
     from termloom.text.taggers import choose_tagger
     from termloom.text.tags import UPOS
-    from termloom.text.tokens import tokenise
+    from termloom.text.tokeniser import tokenise
 
     texts = table["title"] + "\n\n" + table["text"]
     tokens = tokenise(texts, find_language("en"))

@@ -16,7 +16,7 @@ from termloom.text.languages import NAMES, Language, find_language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import MODELS
 from termloom.text.tags import UPOS
-from termloom.text.training import Sentence, accuracy, calm_tokens, tagged_sentences, train
+from termloom.text.training import Sentence, accuracy, tagged_sentences, tagger_input, train
 
 # The treebank files to train on, and those held out.
 TREEBANKS = {
@@ -72,7 +72,7 @@ def _treebank(data: Path, name: str) -> pl.DataFrame:
 
 
 def _self_tagged(texts: pl.Series, model: Perceptron, language: Language) -> list[Sentence]:
-    tokens = calm_tokens(texts, language)
+    tokens = tagger_input(texts, language)
     tags = iter(model.tag(tokens).tolist())
     return [[(word, UPOS[next(tags)]) for word in words] for words in tokens.sentences()]
 

@@ -12,7 +12,7 @@ import pytest
 import termloom
 from termloom import progress
 from termloom.bootcat import report
-from termloom.bootcat.page_filter import sift
+from termloom.bootcat.page_filter import filter_pages
 from termloom.bootcat.project import Project
 from termloom.bootcat.seeds import SEED_METRICS, draw_tuples
 from termloom.config.corpus import load_corpus
@@ -99,7 +99,7 @@ def test_copies_scraps_and_other_languages_are_dropped():
         (corpora.own_topics("ja", 1)["hotel"][0], "another language"),
     ]
     texts = [first, *(text for text, _ in cases)]
-    judged = sift(["http://site.example/"] * len(texts), texts, 1, "en")
+    judged = filter_pages(["http://site.example/"] * len(texts), texts, 1, "en")
     assert [outcome for outcome, _ in judged] == [outcome for _, outcome in cases]
 
 

@@ -11,7 +11,7 @@ from termloom.text.languages import NAMES, find_language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import MODELS
 from termloom.text.tags import UPOS
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 
 ODD = "In 1999, 12 co-ops (-5 x² ²³ ٣ İstanbul ΟΔΟΣ) paid É. Zola's e-mail 3D - fee."
 

@@ -8,7 +8,7 @@ from termloom.text.languages import find_language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import MODELS, choose_tagger
 from termloom.text.tags import UPOS, tag_letters
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 from termloom.text.training import accuracy
 
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from termloom.text.languages import find_language
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 
 ENGLISH = find_language("en")
 pieces = st.sampled_from([*"aB7é語.,-'’/&+# \n\t(", "\n\n", "'s", "www.", "E. coli", "e.g."])

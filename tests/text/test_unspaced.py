@@ -11,7 +11,7 @@ import termloom
 from termloom.errors import TermloomError
 from termloom.text.languages import find_language
 from termloom.text.normalise import normalise
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 
 TEXTS = {
     "zh": "深度学习使用卷积神经网络进行图像识别。风力发电机组的叶片很长，需要定期维护！"

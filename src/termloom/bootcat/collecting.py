@@ -1,4 +1,4 @@
-"""One round's part on the web: search, fetch, sift, and write its documents."""
+"""Collecting one round's documents: search, fetch the pages, filter them and save them."""
 
 import json
 import random
@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import polars as pl
 
 from termloom import progress
-from termloom.bootcat.page_filter import KEPT, sift
+from termloom.bootcat.page_filter import KEPT, filter_pages
 from termloom.bootcat.project import Project, replace_file
 from termloom.bootcat.providers import Provider
 from termloom.bootcat.seeds import draw_tuples
@@ -37,8 +37,8 @@ def _plan(project: Project, provider: Provider, number: int, seeds: list[str]) -
 
 def _search(project: Project, provider: Provider, number: int) -> None:
     progress.begin(f"Round {number}: searching")
-    waiting = project.rows("SELECT rowid, query FROM queries WHERE urls IS NULL ORDER BY rowid")
-    for row in progress.tracked(waiting, len(waiting)):
+    pending = project.rows("SELECT rowid, query FROM queries WHERE urls IS NULL ORDER BY rowid")
+    for row in progress.tracked(pending, len(pending)):
         urls = provider.search(row["query"])
         project.change("UPDATE queries SET urls = ? WHERE rowid = ?", urls, row["rowid"])
     found = project.rows("SELECT query, urls FROM queries WHERE round = ? ORDER BY rowid", number)
@@ -51,8 +51,8 @@ def _search(project: Project, provider: Provider, number: int) -> None:
 
 def _fetch(project: Project, provider: Provider, number: int) -> None:
     progress.begin(f"Round {number}: fetching")
-    waiting = project.rows("SELECT url FROM pages WHERE outcome IS NULL ORDER BY rowid")
-    for page in progress.tracked(provider.pages([row["url"] for row in waiting]), len(waiting)):
+    pending = project.rows("SELECT url FROM pages WHERE outcome IS NULL ORDER BY rowid")
+    for page in progress.tracked(provider.pages([row["url"] for row in pending]), len(pending)):
         project.change(
             "UPDATE pages SET date = ?, address = ?, title = ?, outcome = ?, text = ? "
             "WHERE url = ?",
@@ -77,7 +77,7 @@ def _write(project: Project, language: str, number: int) -> None:
     new = [page for page in pages if page["round"] == number]
     texts = normalise(pl.Series([page["text"] for page in pages], dtype=pl.String), language)
     addresses = [page["address"] for page in pages]
-    judged = sift(addresses, texts.to_list(), len(pages) - len(new), language)
+    judged = filter_pages(addresses, texts.to_list(), len(pages) - len(new), language)
     lines, outcomes = [], []
     for page, (outcome, text) in zip(new, judged, strict=True):
         outcomes.append((outcome, page["url"]))

@@ -11,9 +11,9 @@ from termloom.text.detect import stop_word_shares, unspaced_language
 from termloom.text.languages import NAMES, UNSPACED_LETTER, UNSPACED_NAMES
 
 KEPT = "kept"
-# Where there are no spaces, each character counts.
+# In Chinese and Japanese, each character counts as a word.
 FEWEST_WORDS = 30
-# Running text has twice this share of its language's stop words.
+# A page needs this share of its language's stop words. Ordinary prose has about twice as many.
 STOP_WORD_SHARE = 0.15
 SHINGLE_WORDS, SKETCH_SIZE, DUPLICATE_SHARE = 5, 128, 0.7
 # A paragraph on this many of a site's pages, and this share of them, belongs to its template.
@@ -22,12 +22,15 @@ TEMPLATE_PAGES, TEMPLATE_SHARE = 3, 0.3
 _WORD = rf"{UNSPACED_LETTER}|[\w--{UNSPACED_LETTER}]+"
 
 
-def sift(
+def filter_pages(
     urls: Sequence[str], texts: Sequence[str], earlier: int, language: str
 ) -> list[tuple[str, str]]:
-    """The outcome and the text of each page after the `earlier` ones, which were all kept."""
+    """Each new page's outcome (`KEPT`, or why it is left out) and the text to keep.
+
+    The first `earlier` pages were kept in earlier rounds, and serve only for comparison.
+    """
     column = pl.Series(texts, dtype=pl.String)
-    outcomes, copies = [], _Copies()
+    outcomes, seen = [], _NearDuplicates()
     fits = in_language(column, language)
     for number, words in enumerate(column.str.to_lowercase().str.extract_all(_WORD)):
         if len(words) < FEWEST_WORDS:
@@ -35,7 +38,7 @@ def sift(
         elif number >= earlier and not fits[number]:
             outcomes.append("another language")
         else:
-            outcomes.append("a near-duplicate" if copies.holds(words.to_list()) else KEPT)
+            outcomes.append("a near-duplicate" if seen.is_duplicate(words.to_list()) else KEPT)
     kept = [number for number, outcome in enumerate(outcomes) if outcome == KEPT]
     own = _without_templates([urls[n] for n in kept], [texts[n] for n in kept])
     results = [(outcome, "") for outcome in outcomes]
@@ -56,14 +59,14 @@ def in_language(texts: pl.Series, language: str) -> pl.Series:
     return (unspaced == "") & (shares[language] == best) & (best >= STOP_WORD_SHARE)
 
 
-class _Copies:
-    """Texts by the smallest hashes of their runs of words (Broder 1997), so none meets all."""
+class _NearDuplicates:
+    """A MinHash index (Broder 1997), so that a page is compared only with likely duplicates."""
 
     def __init__(self) -> None:
         self._texts_with: dict[int, list[int]] = defaultdict(list)
         self._sizes: list[int] = []
 
-    def holds(self, words: list[str]) -> bool:
+    def is_duplicate(self, words: list[str]) -> bool:
         """Whether a text much like this one has been seen. If not, this one is added."""
         runs = zip(*(words[start:] for start in range(SHINGLE_WORDS)), strict=False)
         sketch = sorted({xxh3_64_intdigest(" ".join(run).encode()) for run in runs})[:SKETCH_SIZE]

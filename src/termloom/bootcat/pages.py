@@ -16,7 +16,7 @@ from termloom.sources.records import Content, UnreadableError
 if TYPE_CHECKING:
     from termloom.bootcat.fetching import Fetcher, Reply
 
-# Servers send these when they know nothing of the page.
+# Servers declare these by default, whatever the page's encoding, so they are ignored.
 _DEFAULT_CHARSETS = ("iso-8859-1", "latin1", "us-ascii")
 _BLOCKS = ("div", "ul", "ol", "dl", "table", "td", "p", "center")
 _NO_LETTER = re.compile(r"\W+")
@@ -60,11 +60,14 @@ def main_text(reply: "Reply") -> tuple[str, str]:
 
 
 def _without_menus(markup: str) -> tuple[str, str]:
-    """The reader drops menus that are marked as such. On the web, many are just runs of links."""
+    """The title, and the page without blocks that are nearly all links.
+
+    The HTML reader drops only menus that are marked as such, and on the web many are not.
+    """
     page = LexborHTMLParser(markup)
     title = page.css_first("title")
     letters, linked, links = Counter[int](), Counter[int](), Counter[int]()
-    # Innermost first, so that a long menu does not take the text beside it along.
+    # Innermost first, so that a long menu does not get the block around it removed as well.
     for node in reversed(list(page.body.traverse(include_text=True)) if page.body else []):
         own = node.mem_id
         if node.is_text_node:

@@ -5,10 +5,10 @@ from pathlib import Path
 import polars as pl
 
 from termloom.errors import UsageError
-from termloom.text.capitals import calm
+from termloom.text.capitals import normalise_case
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 
 
 def decode(name: str, data: bytes) -> str:
@@ -49,7 +49,7 @@ def _contents(path: Path) -> bytes:
 
 def term_keys(terms: pl.Series, language: Language) -> pl.Series:
     """The key that each of these spellings has in running text."""
-    tokens = calm(tokenise(terms, language), language).tokens
+    tokens = normalise_case(tokenise(terms, language), language).tokens
     keys = pl.DataFrame({"row": tokens.row, "key": word_keys(tokens.words, language)[tokens.word]})
     joined = keys.filter(pl.col("key") != "").group_by("row").agg(pl.col("key").str.join(" "))
     return pl.repeat("", len(terms), eager=True).scatter(joined["row"], joined["key"])

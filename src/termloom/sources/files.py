@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,14 +11,9 @@ from typing import NamedTuple
 
 from termloom.errors import TermloomError
 from termloom.sources.limits import FILE_BYTES
-from termloom.sources.locations import is_url, labels, redacted, without_password
+from termloom.sources.locations import is_clutter, is_url, labels, redacted, without_password
 
 STANDARD_INPUT = "-"
-# Hidden files, Office's lock files, editors' backups, and what Spark and desktops leave about.
-_CLUTTER = re.compile(
-    r"(?:^|/)(?:\.[^/]*|~\$[^/]*|[^/]*~|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini"
-    r"|_SUCCESS|_(?:common_)?metadata|_(?:started|committed)_\d+)(?:/|$)"
-)
 
 
 class File(NamedTuple):
@@ -40,10 +34,6 @@ class File(NamedTuple):
 
             return read_url(self.location)
         return Path(self.location).read_bytes()
-
-
-def is_clutter(path: str) -> bool:
-    return bool(_CLUTTER.search(path))
 
 
 def find_files(sources: Sequence[str]) -> dict[str, list[File]]:
@@ -76,7 +66,7 @@ def _files(source: str) -> Iterator[File]:
     elif is_url(source) and not source.startswith("file://"):
         from termloom.sources.remote import list_url
 
-        yield from list_url(source)
+        yield from (File(*entry) for entry in list_url(source))
     else:
         yield from _local_files(os.path.expanduser(source.removeprefix("file://")))  # noqa: PTH111
 

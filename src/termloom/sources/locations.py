@@ -1,4 +1,4 @@
-"""Paths and URLs: how they are told apart, and how they are printed without their secrets."""
+"""Paths and URLs: which to skip, what tells them apart, and how to print them safely."""
 
 import re
 from collections import Counter
@@ -9,10 +9,19 @@ _USER = re.compile(r"(?<=://)[^/]*@")
 # In other URLs than the web's, "?" is a wildcard unless a parameter follows it.
 _QUERY = re.compile(r"(https?://[^?#]*)[?#].*|\?[\w-]+=.*", re.IGNORECASE | re.DOTALL)
 _PASSWORD = re.compile(r"(://[^/:]*):[^/]*(?=@)|([?&](?:password|passwd|pwd)=)[^&]*", re.IGNORECASE)
+# Hidden files, Office's lock files, editors' backups, and what Spark and desktops leave about.
+_CLUTTER = re.compile(
+    r"(?:^|/)(?:\.[^/]*|~\$[^/]*|[^/]*~|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini"
+    r"|_SUCCESS|_(?:common_)?metadata|_(?:started|committed)_\d+)(?:/|$)"
+)
 
 
 def is_url(source: str) -> bool:
     return bool(re.match(r"(?:\w+::)*[A-Za-z][\w+.-]+://", source))
+
+
+def is_clutter(path: str) -> bool:
+    return bool(_CLUTTER.search(path))
 
 
 def redacted(location: str) -> str:

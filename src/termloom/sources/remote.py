@@ -8,16 +8,17 @@ from urllib.parse import unquote, urlsplit
 from fsspec import AbstractFileSystem, url_to_fs
 
 from termloom.errors import TermloomError, UnavailableError
-from termloom.sources.files import File, is_clutter
 from termloom.sources.formats import find_format
 from termloom.sources.limits import FILE_BYTES
-from termloom.sources.locations import redacted
+from termloom.sources.locations import is_clutter, redacted
 
 # What file systems call the fields that change with a file's content.
 _VERSIONS = ("etag", "mtime", "modification_time", "lastmodified", "last_modified", "modify", "crc")
 
+Entry = tuple[str, str, int, str | None]  # a file's location, name, size and stamp
 
-def list_url(url: str) -> list[File]:
+
+def list_url(url: str) -> list[Entry]:
     try:
         return list(_list(url, *url_to_fs(url)))
     except ImportError as error:
@@ -50,11 +51,11 @@ def _is_web(url: str) -> bool:
     return url.startswith(("http://", "https://"))
 
 
-def _list(url: str, files: AbstractFileSystem, path: str) -> Iterator[File]:
+def _list(url: str, files: AbstractFileSystem, path: str) -> Iterator[Entry]:
     if _is_web(url):  # a page, not a folder of its links
         name = unquote(urlsplit(url).path.rpartition("/")[2]) or "index.html"
         # The ending of "page.php" says nothing of its format, so its content must.
-        yield _file(url, name if find_format(name) else f"{name}/", files.info(path))
+        yield _entry(url, name if find_format(name) else f"{name}/", files.info(path))
         return
     if has_magic(path) and not files.exists(path):
         steps = path.split("/")
@@ -74,10 +75,10 @@ def _list(url: str, files: AbstractFileSystem, path: str) -> Iterator[File]:
         for inner, details in found.items():
             name = inner.removeprefix(root).lstrip("/")
             if inner == path or not is_clutter(name):
-                yield _file(prefix + inner + chain + rest, name, details)
+                yield _entry(prefix + inner + chain + rest, name, details)
 
 
-def _file(url: str, name: str, info: dict[str, Any]) -> File:
+def _entry(url: str, name: str, info: dict[str, Any]) -> Entry:
     versions = [str(value) for key, value in sorted(info.items()) if key.lower() in _VERSIONS]
     size = info.get("size") or 0
-    return File(url, name, size, f"{size} {' '.join(versions)}" if versions else None)
+    return url, name, size, f"{size} {' '.join(versions)}" if versions else None

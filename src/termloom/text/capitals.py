@@ -1,4 +1,4 @@
-"""Telling capitals that shout, as in a heading, from capitals that make an acronym."""
+"""Lower-casing ordinary words that are written in capitals, as in a heading, but no acronyms."""
 
 from dataclasses import dataclass, replace
 
@@ -15,23 +15,23 @@ _EVERYDAY = 4.5
 
 
 @dataclass(frozen=True)
-class Calmed:
-    tokens: Tokens  # with the shouted words in lower case
-    shouted: Flags
+class CaseNormalised:
+    tokens: Tokens  # with the `all_capitals` words in lower case
+    all_capitals: Flags  # ordinary words that were written in capitals
 
 
-def calm(tokens: Tokens, language: Language) -> Calmed:
-    shouted = _shouted(tokens, language)
-    if not shouted.any():
-        return Calmed(tokens, shouted)
-    loud, place = np.unique(tokens.word[shouted], return_inverse=True)
-    words, new = encode(pl.concat([tokens.words, tokens.words.gather(loud).str.to_lowercase()]))
+def normalise_case(tokens: Tokens, language: Language) -> CaseNormalised:
+    all_capitals = _all_capitals(tokens, language)
+    if not all_capitals.any():
+        return CaseNormalised(tokens, all_capitals)
+    upper, place = np.unique(tokens.word[all_capitals], return_inverse=True)
+    words, new = encode(pl.concat([tokens.words, tokens.words.gather(upper).str.to_lowercase()]))
     word = new[tokens.word]
-    word[shouted] = new[len(tokens.words) + place]
-    return Calmed(replace(tokens, words=words, word=word), shouted)
+    word[all_capitals] = new[len(tokens.words) + place]
+    return CaseNormalised(replace(tokens, words=words, word=word), all_capitals)
 
 
-def _shouted(tokens: Tokens, language: Language) -> Flags:
+def _all_capitals(tokens: Tokens, language: Language) -> Flags:
     capitals = tokens.words.str.contains(r"^['’]S$|^\p{Lu}[\p{Lu}'’-]+$")
     upper = tokens.each(capitals)
     if not upper.any():
@@ -42,16 +42,19 @@ def _shouted(tokens: Tokens, language: Language) -> Flags:
     long_word = ((length >= _LONG_WORD) & (frequency >= ORDINARY))[tokens.word]
     everyday = ((length >= 4) & (frequency >= _EVERYDAY))[tokens.word]
 
-    # A run holds no lower-case letter. Acronyms come in runs too, but not among plain words.
+    # A run is a stretch of tokens with no lower-case letter. Acronyms can form runs too, so a run
+    # is lower-cased only if it holds enough ordinary words.
     lower = tokens.matching(r"\p{Ll}")
     run = np.cumsum(lower | tokens.opens | np.roll(lower, 1), dtype=np.int32)
     heading = tokens.opens & (tokens.closes | tokens.before(tokens.matching("^:$")))
     plain = long_word | heading & everyday
     stop_word = tokens.among(language.stop_words)
     evidence = np.bincount(run, upper * (2 * plain + (everyday | stop_word)))
-    shouted = upper & (evidence >= 2)[run]
+    all_capitals = upper & (evidence >= 2)[run]
 
-    # What a text writes in capitals in mid-sentence is an acronym in its headings too.
+    # A word that the same text also writes in capitals in ordinary prose is an acronym.
     use = tokens.row.astype(np.int64) * len(length) + tokens.word
-    shouted[shouted] = ~np.isin(use[shouted], use[upper & ~shouted & ~stop_word])
-    return shouted
+    all_capitals[all_capitals] = ~np.isin(
+        use[all_capitals], use[upper & ~all_capitals & ~stop_word]
+    )
+    return all_capitals

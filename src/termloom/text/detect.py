@@ -1,4 +1,4 @@
-"""Noticing text that is not in the language that it is about to be read as."""
+"""Detecting that a text is in another language than the one that was chosen."""
 
 import polars as pl
 
@@ -31,7 +31,7 @@ def unspaced_language(texts: pl.Series) -> pl.Series:
     """For each text, "zh" or "ja" if their scripts fill most of it, or else null."""
     han = texts.str.count_matches(r"\p{Han}")
     kana = texts.str.count_matches(r"[\p{Hiragana}\p{Katakana}]")
-    # Such a letter says about as much as three of an alphabet.
+    # One such character counts as three letters of an alphabet.
     mostly = 3 * (han + kana) > texts.str.len_chars() - han - kana
     code = pl.when(10 * kana > han).then(pl.lit("ja")).otherwise(pl.lit("zh"))
     return pl.select(pl.when(mostly).then(code)).to_series()
@@ -39,7 +39,7 @@ def unspaced_language(texts: pl.Series) -> pl.Series:
 
 def check_language(texts: pl.Series, language: str) -> None:
     """Refuse text that is plainly in another language."""
-    # An even share of each text, so that one long preface does not decide.
+    # Sample every text equally, so that one long preface does not decide.
     heads = texts.str.head(max(8 * _MAX_WORDS // max(len(texts), 1), 200))
     words = _words(heads).explode().drop_nulls().to_frame("word")
     unspaced = unspaced_language(heads.str.join(" "))[0]
@@ -59,21 +59,21 @@ def check_language(texts: pl.Series, language: str) -> None:
     if shares[language] >= _PROSE and shares[language] == max(shares.values()):
         return
     likely = max(shares, key=shares.__getitem__)
-    # "De novo" and "El Niño" on every line of a list are not yet Spanish.
+    # "De novo" and "El Niño" on every line of a list do not make the list Spanish.
     varied = words.filter(_is_stop_word(word, likely) & longer).n_unique() >= 5
     if varied and shares[likely] >= _PROSE and shares[likely] > 2 * shares[language]:
         raise TermloomError(
             f"the text looks like {NAMES[likely]}, not {NAMES[language]}; add --language {likely} "
             f"(or --language {language} to go on regardless)"
         )
-    if _foreign(words["word"], language, shares[language]):
+    if _is_foreign(words["word"], language, shares[language]):
         raise TermloomError(
             f"the text does not look like {NAMES[language]}; name its language with --language "
             f"({', '.join(ALL_NAMES)}, or another code with --tagger spacy:MODEL)"
         )
 
 
-def _foreign(words: pl.Series, language: str, stop_word_share: float) -> bool:
+def _is_foreign(words: pl.Series, language: str, stop_word_share: float) -> bool:
     if words.str.contains(r"\p{Latin}").sum() < len(words) / 3:
         return True
     if stop_word_share >= _PROSE:
@@ -85,12 +85,12 @@ def _foreign(words: pl.Series, language: str, stop_word_share: float) -> bool:
     length = words.str.len_chars()
     long, short = words.filter(length > 4), words.filter(length.is_between(2, 4))
     rare, common = (general.filter(pl.col("zipf") >= zipf)["word"] for zipf in (_RARE, _COMMON))
-    long_strangers = long.filter(~long.is_in(rare.implode()))
-    short_strangers = short.filter(~short.is_in(common.implode()))
+    long_unknown = long.filter(~long.is_in(rare.implode()))
+    short_unknown = short.filter(~short.is_in(common.implode()))
     return (
-        len(long_strangers) > max(0.6 * len(long), 0.15 * len(words))
-        and len(short_strangers) > 0.04 * len(words)
-        and short_strangers.n_unique() >= 15
+        len(long_unknown) > max(0.6 * len(long), 0.15 * len(words))
+        and len(short_unknown) > 0.04 * len(words)
+        and short_unknown.n_unique() >= 15
     )
 
 

@@ -9,7 +9,7 @@ import msgpack
 import numpy as np
 import polars as pl
 
-from termloom.text.once import once
+from termloom.text.caching import thread_safe_cache
 
 # Most rules ask only about words of at least this frequency, which are a tenth of a list.
 ORDINARY = 3.0
@@ -23,15 +23,15 @@ def wordfreq_folder() -> Path:
 
 def general_frequencies(language: str, least: float = 0) -> pl.DataFrame:
     """Each lower-case `word` with its `zipf`: log10 of its uses in a billion words."""
-    # A cache tells an omitted argument from its default, and would load the list twice.
+    # The cache is on `_load`: here it would load the list again when `least` is left out.
     return _load(language, least)
 
 
-@once
+@thread_safe_cache
 def _load(language: str, least: float) -> pl.DataFrame:
     # Importing wordfreq takes five times as long as reading its list.
     folder = wordfreq_folder()
-    # "large" sorts before "small", and some languages have neither.
+    # Prefer the "large" list, which sorts before "small". Some languages have neither.
     lists = sorted(folder.glob(f"*_{language}.msgpack.gz"))
     bands = _bands(lists[0], round(100 * (9 - least)) + 1) if lists else []
     words = pl.Series([word for band in bands for word in band], dtype=pl.String)
@@ -40,7 +40,7 @@ def _load(language: str, least: float) -> pl.DataFrame:
 
 
 def _bands(path: Path, count: int) -> list[list[str]]:
-    """The format is a header, then the words of each frequency from 0 centibels down."""
+    """The first `count` lists of words. After a header, the file has one for each 0.01 of Zipf."""
     with gzip.open(path) as file:
         items = msgpack.Unpacker(file, read_size=2**16)
         return list(islice(items, 1, min(items.read_array_header(), count + 1)))

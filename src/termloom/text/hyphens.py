@@ -1,16 +1,16 @@
-"""Hyphens at line ends: the typesetter's go ("fil-ter"), the writer's stay ("oil-cooled")."""
+"""Hyphens at line ends: removed from a split word ("fil-ter"), else kept ("oil-cooled")."""
 
 import polars as pl
 
 from termloom.text.frequencies import zipf
 
-# Free for use here, as control characters are gone by now.
+# Marks a hyphen at a line's end. No text holds it, as control characters were removed earlier.
 _MARK = "\x00"
 # Zipf frequencies. Below FAMILIAR, the lists hold many fragments of words.
 FAMILIAR = 3.0
 COMMON = 3.3
-# A solid spelling this much rarer than its halves is a slip, as "longterm" is.
-SLIP = 2.0
+# A one-word (solid) spelling this much rarer than its halves is a typo, such as "longterm".
+TYPO_GAP = 2.0
 
 
 def mend_hyphens(texts: pl.Series, language: str) -> pl.Series:
@@ -47,7 +47,7 @@ def _joints(halves: pl.DataFrame, texts: pl.Series, language: str) -> pl.Series:
     two_words = (of_rarer >= FAMILIAR) & (shorter >= 2)
     # "warfarin-induced": a rare word, then one too long and common to be an ending.
     two_words |= (of_left > 0) & (of_right >= COMMON) & (right.str.len_chars() >= 5)
-    known = (of_solid >= COMMON) | (of_solid > 0) & (of_solid > of_rarer - SLIP)
+    known = (of_solid >= COMMON) | (of_solid > 0) & (of_solid > of_rarer - TYPO_GAP)
     solid_uses, hyphenated_uses = _uses(halves, texts)
     return halves.select(
         pl.when(right.is_null())
@@ -65,7 +65,7 @@ def _joints(halves: pl.DataFrame, texts: pl.Series, language: str) -> pl.Series:
 
 
 def _uses(halves: pl.DataFrame, texts: pl.Series) -> tuple[pl.Expr, pl.Expr]:
-    """How often each word's own text has it solid, and how often hyphenated, within a line."""
+    """How often each split word occurs elsewhere in its text: as one word, and with a hyphen."""
     wanted = pl.concat([halves["solid"], halves["hyphenated"]]).drop_nulls().unique()
     counts = (
         pl.DataFrame({"word": texts.str.to_lowercase().str.extract_all(r"\p{L}+(?:-\p{L}+)?")})

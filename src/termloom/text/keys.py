@@ -18,7 +18,7 @@ def concept(key: str) -> str:
 
 
 def word_keys(words: pl.Series, language: Language) -> pl.Series:
-    """Each token's share of a key: words with spaces between them, or "" for a possessive."""
+    """Each token's part of a key: words with spaces between them, or "" for a possessive."""
     if not language.spaced:
         words = analyser(language).standard_forms(words.str.normalize("NFKC"))
     lexicon = shipped_lexicon(language.code)
@@ -42,12 +42,12 @@ def pair_forms(words: pl.Series, language: Language) -> pl.Series:
 
 
 def pair_form(word: str, code: str) -> str:
-    """A word that the user looks up, as collocations hold it."""
+    """The form under which collocations count a word that the user looks up."""
     return pair_forms(pl.Series([word.strip()]), find_language(code)).item()
 
 
 def _unified(words: pl.Series) -> pl.Series:
-    """One kind of apostrophe and hyphen, and a space for a hyphen between letters."""
+    """Use one kind of apostrophe and hyphen, and turn a hyphen between letters into a space."""
     words = words.str.replace_all("[’‘ʼ]", "'").str.replace_all(f"[{HYPHENS}]", "-")
     # Twice, as matches cannot overlap: "a-b-c".
     for _ in range(2):

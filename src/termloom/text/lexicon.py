@@ -6,7 +6,7 @@ from typing import Self
 
 import polars as pl
 
-from termloom.text.once import once
+from termloom.text.caching import thread_safe_cache
 
 LEXICONS = Path(__file__).with_name("lexicons")
 SCHEMA = pl.Schema({"kind": pl.String, "word": pl.String, "cut": pl.UInt8, "add": pl.String})
@@ -20,8 +20,9 @@ def folded(words: pl.Series) -> pl.Series:
 
 @dataclass(frozen=True)
 class Lexicon:
-    # Sorted backwards spellings. A row's rule (`cut` letters, then `add`) holds up to the next row,
-    # so the longest known ending decides, for compounds and new words as well.
+    # Word endings, spelled backwards and sorted. A word takes the rule of the last row at or before
+    # its own backwards spelling: remove `cut` letters, then append `add`. So the longest known
+    # ending decides, which also works for compounds and new words.
     endings: pl.DataFrame
     # Whole words (`word`) with their standard spelling (`add`).
     spellings: pl.DataFrame
@@ -62,7 +63,7 @@ class Lexicon:
         return listed.fill_null(words.clone().scatter(found, ruled))
 
 
-@once
+@thread_safe_cache
 def shipped_lexicon(language: str) -> Lexicon:
     """Empty for a language that has none."""
     path = LEXICONS / f"{language}.parquet"

@@ -32,9 +32,9 @@ def resolve_lines(texts: pl.Series, language: str) -> pl.Series:
     )
     stop_words = list(find_language(language).stop_words)
     cells = pl.when("tabular").then(line.str.replace_all(r"\s*\t\s*| {3,}", "\n\n")).otherwise(line)
-    lines, wrap = _described(lines, stop_words), pl.lit(" ")
+    lines, wrap = _with_features(lines, stop_words), pl.lit(" ")
     if not find_language(language).spaced:
-        lines = _described_without_spaces(lines)
+        lines = _with_features_without_spaces(lines)
         within = line.str.contains(f"{_WIDE}$") | line.shift(-1).str.contains(f"^{_WIDE}")
         wrap = pl.when(within).then(pl.lit("")).otherwise(wrap)
     joined = (
@@ -47,12 +47,12 @@ def resolve_lines(texts: pl.Series, language: str) -> pl.Series:
 
 
 def _near(name: str, offset: int) -> pl.Expr:
-    """A value of a later or earlier line; null beyond the blank lines around this one."""
+    """A column's value `offset` lines further on, or null if a blank line comes between."""
     block = pl.col("block")
     return pl.when(block == block.shift(-offset)).then(pl.col(name).shift(-offset))
 
 
-def _described(lines: pl.LazyFrame, stop_words: list[str]) -> pl.LazyFrame:
+def _with_features(lines: pl.LazyFrame, stop_words: list[str]) -> pl.LazyFrame:
     line = pl.col("line")
     start, end = line.str.head(40), line.str.tail(20)
     words = line.str.count_matches(" ", literal=True) + 1
@@ -83,8 +83,8 @@ def _described(lines: pl.LazyFrame, stop_words: list[str]) -> pl.LazyFrame:
     )
 
 
-def _described_without_spaces(lines: pl.LazyFrame) -> pl.LazyFrame:
-    """Such text is wrapped at any letter, and its letters are two columns wide."""
+def _with_features_without_spaces(lines: pl.LazyFrame) -> pl.LazyFrame:
+    """Chinese and Japanese wrap at any character, and their characters are two columns wide."""
     line = pl.col("line")
     wide = line.str.count_matches(_WIDE)
     short = pl.col("short") & (wide <= ITEM_WORDS * UNSPACED_WORD)

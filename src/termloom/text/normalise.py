@@ -1,6 +1,7 @@
-"""One form for text, however it was saved. Each text's result depends on that text alone.
+"""Bringing text to one standard form, however it was saved.
 
-In the result a blank line ends a phrase, and all other white space is a single space.
+In the result a blank line ends a phrase, and all other white space is a single space. A text's
+result never depends on the other texts in its batch.
 """
 
 import re
@@ -23,7 +24,8 @@ _REPLACEMENTS = {
     **dict.fromkeys("\u2010\u2011", "-"),
     "\u2029": "\n\n",
 }
-# Joiners are spelling in Persian and the Indic scripts, and noise in the European ones.
+# Zero-width joiners are part of the spelling in Persian and Indic scripts, so they are removed only
+# after letters of the European ones.
 _INVISIBLE = (
     r"\x1b\[[0-9;]*m|\xad[ \t]*\n[ \t]*|[\p{Cc}\p{Cf}--\t\n\u200c\u200d]"
     r"|(?P<kept>[\x00-\u052f])[\u200c\u200d]+"
@@ -42,7 +44,7 @@ def normalise(texts: pl.Series, language: str) -> pl.Series:
 
 
 def _in_sections(text: str, language: str) -> str:
-    """A huge text in one piece would take one core and twenty times its size in memory."""
+    """A huge text is cut up, or it would use only one core and 20 times its size in memory."""
     starts = [0]
     while (earliest := starts[-1] + SECTION_CHARACTERS) < len(text):
         found = _PARAGRAPH_END.search(text, earliest, earliest + SECTION_CHARACTERS)

@@ -36,7 +36,7 @@ class Perceptron:
 
     def __init__(self, table: pl.DataFrame) -> None:
         self.table = table
-        # NLTK gives a tie to the last tag, argmax to the first: the columns run backwards.
+        # NLTK gives a tie to the last tag and argmax to the first, so the columns are reversed.
         weights = table.select(reversed(UPOS)).to_numpy(order="c")
         self._weights = np.vstack([weights, np.zeros(len(UPOS), np.int32)])
         rows = table.select("feature", "value", "tag").with_row_index("row")
@@ -99,12 +99,12 @@ class Perceptron:
     def tag(self, tokens: Tokens) -> Numbers:
         """Each token's place in UPOS."""
         tags = self._find(_FIXED, tokens.words, "tag").astype(np.int8)[tokens.word]
-        open_tokens = np.flatnonzero(tags < 0)
-        position = open_tokens - np.flatnonzero(tokens.opens)[tokens.sentence[open_tokens]]
+        untagged = np.flatnonzero(tags < 0)
+        position = untagged - np.flatnonzero(tokens.opens)[tokens.sentence[untagged]]
         order = np.argsort(
             position.astype(np.min_scalar_type(position.max(initial=0))), kind="stable"
         )
-        open_tokens = open_tokens[order]
+        untagged = untagged[order]
 
         # Each sentence gets two slots before it and two after, as in NLTK.
         slot = np.arange(len(tokens)) + 4 * tokens.sentence + 2
@@ -117,7 +117,7 @@ class Perceptron:
         history[slot] = tags
         history[first - 1], history[first - 2] = len(UPOS), len(UPOS) + 1
 
-        at = slot[open_tokens]
+        at = slot[untagged]
         forms = pl.concat([_normal_forms(tokens.words), pl.Series(_PADDING)])
         scores = self._word_scores(tokens.words, forms, context, at)
         with_last_tag, word = self._rows_by_last_tag(forms), context[at]

@@ -9,10 +9,10 @@ WORD = r"^_*[\p{L}\p{N}]"
 
 
 def written(phrases: pl.Series, language: Language) -> pl.Series:
-    """Words with spaces between them, as the language writes them."""
+    """Remove the spaces between a phrase's words if the language is written without them."""
     return phrases if language.spaced else phrases.str.replace_all(r" ?([^ -ɏ]) ?", "$1")
 
 
 def folded(words: pl.Series) -> pl.Series:
-    """Words from elsewhere, in the form of `Tokens.folded`."""
+    """Bring words that did not come from the tokeniser to the form of `Tokens.folded`."""
     return words.str.normalize("NFC").str.to_lowercase().str.replace_all("’", "'", literal=True)

@@ -6,14 +6,14 @@ from typing import Any
 import polars as pl
 
 from termloom.errors import TermloomError
-from termloom.text.once import once
+from termloom.text.caching import thread_safe_cache
 from termloom.text.tags import tag_letters
 
 # A pipeline is not safe to share between threads.
 _running = Lock()
 
 
-@once
+@thread_safe_cache
 def _pipeline(model: str) -> Any:
     try:
         import spacy

@@ -21,13 +21,13 @@ _loading = Lock()
 
 @dataclass(frozen=True)
 class Tagger:
-    """Small enough to send to executors, which load the model once."""
+    """A choice of tagger, small enough to send to Spark's executors. Each loads the model once."""
 
     name: str  # a language code, "spacy:MODEL", or the path of the user's model
     model: bytes | None = field(default=None, repr=False)  # executors lack the user's file
 
     def tag(self, tokens: Tokens, texts: pl.Series, given: pl.Series) -> Numbers:
-        """Each token's place in UPOS. A text keeps the tags that are `given` for it."""
+        """Each token's place in UPOS. A text that came with tags (`given`) keeps them."""
         if self.name.startswith("spacy:"):
             given = fill_tags(texts, given, self.name.removeprefix("spacy:"))
         if not given.has_nulls():
@@ -73,7 +73,7 @@ def _perceptron(tagger: Tagger) -> Perceptron:
 
 
 def align(tokens: Tokens, letters: pl.Series) -> Numbers:
-    """Tags made for other tokens (see `tag_letters`), carried over to ours."""
+    """Our tokens' tags, from a text that another tool tokenised and tagged (see `tag_letters`)."""
     lengths = letters.str.len_bytes().to_numpy().astype(np.int64)
     offset = (np.cumsum(lengths) - lengths)[tokens.row]
     codes = np.frombuffer("".join(letters).encode(), np.int8) - ord("a")

@@ -8,9 +8,9 @@ TAG = {name: number for number, name in enumerate(UPOS)}
 
 
 def tag_letters(word: str, tag: str) -> str:
-    """A word's share of a document's `tags`: one letter for each of its characters.
+    """A word's part of a document's `tags`: one letter for each of its characters.
 
-    `tags` runs beside `text`, with spaces under white space, so tags survive any cut of the text
-    and do not depend on how their maker split the words.
+    `tags` is as long as `text`, and has spaces where that has white space. So both can be cut at
+    the same offsets, and it does not matter how the tagger split the words.
     """
     return chr(ord("a") + TAG.get(tag, TAG["X"])) * len(word)

@@ -1,4 +1,4 @@
-"""Cutting a batch of texts into words and sentences, with no loop over tokens."""
+"""The tokens of a batch of texts, held as arrays so that no code has to loop over them."""
 
 import re
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Tokens:
     row: Numbers  # the text that it is in
     start: Numbers  # in characters of that text
     end: Numbers
-    tags: Numbers | None = None  # in a language whose words are found by tagging them
+    tags: Numbers | None = None  # in Chinese and Japanese, where finding the words also tags them
 
     def __len__(self) -> int:
         return len(self.word)
@@ -41,7 +41,7 @@ class Tokens:
 
     @cached_property
     def sentence(self) -> Numbers:
-        """Counts the sentences of the whole batch."""
+        """The number of each token's sentence, counted over the whole batch."""
         return np.cumsum(self.opens, dtype=np.int32) - 1
 
     @cached_property
@@ -53,7 +53,7 @@ class Tokens:
         return {}
 
     def each(self, of_words: pl.Series) -> NDArray:
-        """A value for each distinct word, spread to its tokens."""
+        """Turn a value for each distinct word into a value for each token."""
         return of_words.to_numpy().take(self.word)
 
     def matching(self, pattern: str) -> Flags:
@@ -69,7 +69,7 @@ class Tokens:
         return np.roll(flags, 1) & ~self.opens
 
     def before(self, flags: Flags) -> Flags:
-        """The tokens that a flagged one follows in their sentence."""
+        """The tokens that come just before a flagged one in their sentence."""
         return np.roll(flags, -1) & ~self.closes
 
     def sentences(self) -> list[list[str]]:
@@ -79,7 +79,7 @@ class Tokens:
 
 
 def token_pattern(language: Language, without: str | None = None) -> str:
-    """The regex for a token. `without` is a class of letters that no token goes on into."""
+    """The regex for a token. A token stops at any letter of the class `without`."""
     after_apostrophe = rf"(?:[\p{{L}}--sS]|[sS]{_PIECE})" if language.possessive else r"\p{L}"
     inner = [
         rf"(?:\+*[{HYPHENS}]|&){_PIECE}",
@@ -114,18 +114,8 @@ def encode(strings: pl.Series) -> tuple[pl.Series, Numbers]:
     return strings.gather(new), place.take(first)
 
 
-def tokenise(texts: pl.Series, language: Language) -> Tokens:
-    if not language.spaced:
-        from termloom.text.unspaced import segment
-
-        return segment(texts, language)
-    tokens = cut(texts, token_pattern(language))
-    tokens.opens[_after_full_stop(tokens, language)] = True
-    return tokens
-
-
 def cut(texts: pl.Series, pattern: str) -> Tokens:
-    """The matches of a regex, in sentences that only a blank line ends."""
+    """The matches of a regex as tokens. So far, only a blank line starts a new sentence."""
     # A piece is a token with the white space before it, so lengths add up to offsets.
     pieces = texts.fill_null("").str.extract_all(rf"\s*(?:{pattern})")
     counts = pieces.list.len().to_numpy().astype(np.int64)
@@ -144,10 +134,3 @@ def cut(texts: pl.Series, pattern: str) -> Tokens:
     opens = distinct.str.contains(r"\n\s*\n").to_numpy()[piece]
     opens[first] = True
     return Tokens(words, word, width > length, opens, row, end - length, end)
-
-
-def _after_full_stop(tokens: Tokens, language: Language) -> Flags:
-    stop = tokens.matching(r"^[.!?]$") & ~tokens.after(tokens.among(language.abbreviations))
-    stop |= tokens.after(stop) & tokens.matching(r"""^["'”’»)\]]$""") & ~tokens.spaced
-    capital = tokens.matching(r"^\p{Lu}")
-    return tokens.after(stop) & (capital | tokens.spaced & ~tokens.matching(r"^\p{Ll}+$"))

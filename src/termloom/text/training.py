@@ -1,4 +1,4 @@
-"""Training a tagger with NLTK, on the very tokens that it will later be given."""
+"""Training a tagger with NLTK, on text that is tokenised just as it will be in use."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -6,19 +6,20 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from termloom.errors import TermloomError
-from termloom.text.capitals import calm
+from termloom.text.capitals import normalise_case
 from termloom.text.languages import Language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import align, with_plain_quotes
 from termloom.text.tags import UPOS
-from termloom.text.tokens import Tokens, tokenise
+from termloom.text.tokeniser import tokenise
+from termloom.text.tokens import Tokens
 
 Sentence = list[tuple[str, str]]
 
 
 def tagged_sentences(passages: pl.DataFrame, language: Language) -> list[Sentence]:
     """The sentences of passages that have `text` and `tags`, as pairs of word and tag."""
-    tokens = calm_tokens(passages["text"], language)
+    tokens = tagger_input(passages["text"], language)
     tags = iter(align(tokens, passages["tags"]).tolist())
     return [[(word, UPOS[next(tags)]) for word in words] for words in tokens.sentences()]
 
@@ -59,9 +60,9 @@ def train(
 
 def accuracy(model: Perceptron, passages: pl.DataFrame, language: Language) -> tuple[float, int]:
     """The share of tokens that get the passages' own tag, and the number of tokens."""
-    tokens = calm_tokens(passages["text"], language)
+    tokens = tagger_input(passages["text"], language)
     return float((model.tag(tokens) == align(tokens, passages["tags"])).mean()), len(tokens)
 
 
-def calm_tokens(texts: pl.Series, language: Language) -> Tokens:
-    return with_plain_quotes(calm(tokenise(texts, language), language).tokens)
+def tagger_input(texts: pl.Series, language: Language) -> Tokens:
+    return with_plain_quotes(normalise_case(tokenise(texts, language), language).tokens)

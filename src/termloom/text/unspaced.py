@@ -11,14 +11,14 @@ from termloom.text.languages import UNSPACED_LETTER, Language, find_language
 from termloom.text.tags import TAG
 from termloom.text.tokens import Flags, Numbers, Tokens, cut, encode, token_pattern
 
-# One character for one, so that offsets hold.
+# Full-width forms to ASCII. Each character is replaced by one, so offsets do not move.
 _NARROW = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
 
 
 def analyser(language: Language) -> ModuleType:
     """A module with `analyse(texts)` and `standard_forms(words)`.
 
-    `analyse` gives a table of each `word` and its `tag`, where the words add up to the texts.
+    `analyse` gives a table of each `word` and its `tag`, and the words joined are the texts.
     """
     try:
         return import_module(f"termloom.text.analysers.{language.code}")
@@ -58,7 +58,7 @@ def segment(texts: pl.Series, language: Language) -> Tokens:
     first = start == run_start[run]
     spaced, opens, row = runs.spaced[run] & first, runs.opens[run] & first, runs.row[run]
     gap = spaced & unspaced[run] & np.roll(unspaced[run], 1) & ~opens
-    opens |= gap & ~_cut_already(tags, spaced, row)
+    opens |= gap & ~_is_segmented(tags, spaced, row)
     tokens = Tokens(
         words, word, spaced & ~gap, opens, row, start - offset[run], end - offset[run], tags
     )
@@ -75,7 +75,7 @@ def _run_pattern(language: Language) -> str:
 
 
 def _tags_by_shape(tokens: Tokens) -> Numbers:
-    """For what the analyser does not know. A foreign word in such text mostly names a thing."""
+    """Tags for tokens in other scripts. A foreign word in such text is usually a noun."""
     shapes = {
         "X": tokens.each(tokens.words.is_in(list(find_language("en").stop_words))),
         "NOUN": tokens.matching(r"\p{L}"),
@@ -86,7 +86,10 @@ def _tags_by_shape(tokens: Tokens) -> Numbers:
     return tags.astype(np.int8)
 
 
-def _cut_already(tags: Numbers, spaced: Flags, row: Numbers) -> Flags:
-    """A space ends a phrase, except in a text that has one even before its particles."""
+def _is_segmented(tags: Numbers, spaced: Flags, row: Numbers) -> Flags:
+    """Whether each token's text already has spaces between its words, judged by its particles.
+
+    In any other text, a space ends a phrase.
+    """
     particle = np.isin(tags, [TAG["PART"], TAG["ADP"]])
     return (2 * np.bincount(row, particle & spaced) > np.bincount(row, particle))[row]

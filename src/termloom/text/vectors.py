@@ -4,14 +4,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from termloom.text.once import once
+from termloom.text.caching import thread_safe_cache
 from termloom.text.taggers import MODELS
 
 # Vectors are whole numbers, so that results do not depend on the order of a sum.
 SCALE = 127
 
 
-@once
+@thread_safe_cache
 def _table(language: str) -> pl.DataFrame | None:
     path = MODELS / f"{language}.vectors.parquet"
     return pl.read_parquet(path) if path.exists() else None
@@ -32,14 +32,14 @@ def word_vectors(keys: pl.Series, language: str) -> tuple[NDArray[np.bool_], NDA
 
 
 def subject_of(keys: pl.Series, weights: NDArray, language: str) -> NDArray[np.int64]:
-    """The direction in which these words lie."""
+    """The corpus's subject: the weighted sum of these words' vectors, scaled to a fixed length."""
     known, vectors = word_vectors(keys, language)
     total = np.rint(1000 * weights[known]) @ vectors
     return np.rint(SCALE**2 * total / (np.linalg.norm(total) or 1)).astype(np.int64)
 
 
 def likeness(keys: pl.Series, subject: NDArray[np.int64], language: str) -> pl.Series:
-    """From −1 to 1; null for a word with no vector."""
+    """Each word's cosine similarity to the subject, or null if the word has no vector."""
     known, vectors = word_vectors(keys, language)
     values = np.full(len(keys), np.nan)
     values[known] = vectors @ subject / SCALE**3

@@ -35,7 +35,7 @@ class Search(Provider):
     def __init__(self, growth: Growth) -> None:
         super().__init__(growth)
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
-        # Any other character would be quoted in an error about the header.
+        # With any other character, the HTTP client would print the key in an error.
         if not re.fullmatch(r"[!-~]+", self._key):
             raise TermloomError(f"Brave needs an API key; put it in the variable {KEY_VARIABLE}")
         headers = {"X-Subscription-Token": self._key}
@@ -50,7 +50,7 @@ class Search(Provider):
                 country="ALL",
                 search_lang=LANGUAGES.get(self.growth.language, self.growth.language),
                 result_filter="web,query",
-                # It would search for the common word that a rare term resembles.
+                # Or Brave would replace a rare term with a common word that resembles it.
                 spellcheck="false",
             )
             if answer.status != 200 or not answer.content:

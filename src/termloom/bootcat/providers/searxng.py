@@ -41,9 +41,10 @@ class Search(Provider):
             yield [result["url"] for result in results if result.get("url")]
 
     def _finds_anything(self, query: str) -> bool:
-        """It answers 200 when all its engines fail, and most servers have one that always does.
+        """Whether an easier search gives results, which shows that the server works.
 
-        An easier search tells that from a query that matches nothing.
+        SearXNG answers 200 even if all its engines fail, and on most servers one always does. So
+        an empty answer alone does not tell a broken server from a query that matches nothing.
         """
         easier = self._worked or query.replace('"', "").split()[0]
         return bool(self._service.ask(q=easier, format="json").content.get("results"))

@@ -10,13 +10,14 @@ import polars as pl
 from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.methods.collocations import boilerplate
-from termloom.text.capitals import calm
+from termloom.text.capitals import normalise_case
 from termloom.text.keys import pair_forms
 from termloom.text.languages import Language, find_language
 from termloom.text.phrases import WORD
 from termloom.text.taggers import Tagger, choose_tagger
 from termloom.text.tags import TAG, UPOS
-from termloom.text.tokens import Flags, Numbers, Tokens, encode, tokenise
+from termloom.text.tokeniser import tokenise
+from termloom.text.tokens import Flags, Numbers, Tokens, encode
 
 # A row with no `right` counts the word `left`.
 _SEEN = pl.Schema({"left": pl.String, "right": pl.String, "tags": pl.Int16, "uses": pl.Int64})
@@ -76,7 +77,7 @@ def with_words(pairs: nw.LazyFrame, words: nw.LazyFrame) -> nw.LazyFrame:
 def _count(
     language: Language, tagger: Tagger, schema: pl.Schema, passages: pl.DataFrame
 ) -> pl.DataFrame:
-    tokens = calm(tokenise(passages["text"], language), language).tokens
+    tokens = normalise_case(tokenise(passages["text"], language), language).tokens
     if not len(tokens):
         return schema.to_frame()
     tags = tagger.tag(tokens, passages["text"], passages["tags"]).astype(np.int16)

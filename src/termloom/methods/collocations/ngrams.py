@@ -18,7 +18,7 @@ from termloom.text.languages import find_language
 from termloom.text.phrases import WORD
 from termloom.text.taggers import Tagger, choose_tagger
 from termloom.text.tags import TAG, UPOS
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 
 _WORDS = pl.Schema({"word": pl.String, "uses": pl.Int64, "counted": pl.Boolean, "tag": pl.String})
 # Google Books marks sentences and tags as in "_START_". "<S>" is no word anyway.

@@ -12,7 +12,8 @@ from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.word_lists import read_word_list
 from termloom.text.languages import Language, find_language
 from termloom.text.phrases import WORD, folded
-from termloom.text.tokens import Flags, Tokens, tokenise
+from termloom.text.tokeniser import tokenise
+from termloom.text.tokens import Flags, Tokens
 
 # Every candidate of every document. `frequency` counts in that document.
 SCORED = pl.Schema(

@@ -10,7 +10,7 @@ import polars as pl
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.text.languages import Language
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 
 # A use is three numbers in `places`: its passage, its start and its end.
 _PLACES = pl.Schema({"concept": pl.String(), "places": pl.List(pl.Int64)})

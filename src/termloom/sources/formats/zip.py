@@ -7,7 +7,7 @@ from zipfile import ZipFile, ZipInfo
 
 from termloom.sources import formats, limits
 from termloom.sources.archives import open_zip, read_member, unpacked_size
-from termloom.sources.files import is_clutter
+from termloom.sources.locations import is_clutter
 from termloom.sources.records import Content, Record, Share
 
 

@@ -1,1 +1,1 @@
-"""An analyser for each language without spaces. Each needs the extra of its name."""
+"""An analyser for each language without spaces. `ja` needs the `ja` extra, and so on."""

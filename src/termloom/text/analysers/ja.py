@@ -6,10 +6,11 @@ import fugashi
 import ipadic
 import polars as pl
 
+from termloom.text.caching import thread_safe_cache
 from termloom.text.frequencies import zipf
-from termloom.text.once import once
 
-# The first start that fits a morpheme's features decides. Affixes become part of their word.
+# A morpheme takes the tag of the first key that its features start with. Affixes are later joined
+# to their word.
 _UPOS = {
     "名詞,接尾,助数詞": "NUM",
     "名詞,接尾,副詞可能": "ADP",
@@ -53,7 +54,7 @@ _FORMAT = r"%m\\t%f[0],%f[1],%f[2]\\n"
 _running = Lock()
 
 
-@once
+@thread_safe_cache
 def _mecab() -> fugashi.GenericTagger:
     return fugashi.GenericTagger(rf'{ipadic.MECAB_ARGS} -O "" -F {_FORMAT} -U {_FORMAT} -E ""')
 
@@ -85,11 +86,11 @@ def analyse(texts: pl.Series) -> pl.DataFrame:
     # "広さ" is a noun, but "客室さ" is not.
     host = pl.when(word == "さ").then(tag.shift(1) == "ADJ").otherwise(stem.shift(1))
     joins = suffix & host & ~word.is_in(_GRAMMATICAL) | (tag.shift(1) == "PREFIX") & stem
-    # A loanword that the dictionary lacks comes in scraps: コス, パ.
-    scrap = word.str.len_chars() + word.shift(1).str.len_chars() <= 4
-    scrap |= (word.str.len_chars() == 1) | (word.shift(1).str.len_chars() == 1)
+    # A loanword that the dictionary lacks is cut into fragments: コス, パ.
+    fragment = word.str.len_chars() + word.shift(1).str.len_chars() <= 4
+    fragment |= (word.str.len_chars() == 1) | (word.shift(1).str.len_chars() == 1)
     katakana = word.str.contains("^[ァ-ヺー]+$")
-    scrap &= katakana & katakana.shift(1)
+    fragment &= katakana & katakana.shift(1)
     # "利用する" is a verb; the noun in "予約を確認" is not.
     verbal = word.shift(-1).is_in(["し", "する", "さ", "せ", "すれ", "しよ", "でき", "できる"])
     verbal |= word.shift(-1).str.contains("^(?:出来|いた[しすだ]|致|頂|くださ|下さ)")
@@ -100,11 +101,13 @@ def analyse(texts: pl.Series) -> pl.DataFrame:
     final = (
         pl.when(verbal)
         .then(pl.lit("VERB"))
-        .when(bound | scrap | (tag == "SUFFIX") & (joins | word.shift(1).str.contains("[A-Za-z]$")))
+        .when(
+            bound | fragment | (tag == "SUFFIX") & (joins | word.shift(1).str.contains("[A-Za-z]$"))
+        )
         .then(pl.lit("NOUN"))
         .when(joins & (tag == "ADJ_SUFFIX"))
         .then(pl.lit("ADJ"))
-        # Lone kana are slips of the analysis, mostly in casual spellings.
+        # Lone kana are errors of the analyser, mostly in casual spellings.
         .when(
             suffix | (tag == "PREFIX") | stem & word.str.contains(r"^(?:[ぁ-ヿ]|[ぁ-ゖ][っんー])$")
         )
@@ -113,14 +116,14 @@ def analyse(texts: pl.Series) -> pl.DataFrame:
     )
     return (
         _morphemes(texts)
-        .select(word, tag=final, number=(~(joins | scrap).fill_null(False)).cum_sum())
+        .select(word, tag=final, number=(~(joins | fragment).fill_null(False)).cum_sum())
         .group_by("number", maintain_order=True)
         .agg(word.str.join(""), tag.last())
     )
 
 
 def standard_forms(words: pl.Series) -> pl.Series:
-    """With no honorific prefix, and cut into the morphemes that general frequencies count."""
+    """Remove honorific prefixes, and cut words into the morphemes that wordfreq lists."""
     words = _one_long_vowel(words)
     complex_ = words.str.contains(r"^[\p{Han}ぁ-ヿ]{2,}$") & (
         words.str.head(1).is_in(_HONORIFICS) | (zipf(words, "ja") == 0)
@@ -128,7 +131,7 @@ def standard_forms(words: pl.Series) -> pl.Series:
     places = complex_.arg_true()
     word, tag = pl.col("word"), pl.col("tag")
     prefix = word.is_in(_HONORIFICS) & pl.col("row").is_first_distinct()
-    # The dictionary has some whole, as お土産. A short one, as お茶, is a word of its own.
+    # The dictionary lists some words with their prefix (お土産). Short ones (お茶) keep it.
     plain = word.str.replace(r"^[おご御](\p{Han}.)", "$1")
     forms = (
         _morphemes(words.gather(places))
@@ -140,7 +143,7 @@ def standard_forms(words: pl.Series) -> pl.Series:
 
 
 def _one_long_vowel(words: pl.Series) -> pl.Series:
-    """Of コンピュータ and コンピューター, the commoner."""
+    """Spell a loanword with or without its final ー (コンピューター), whichever is commoner."""
     places = words.str.contains("^[ァ-ー]{3,}[ァ-ヺ]ー?$").arg_true()
     short = words.gather(places).str.strip_suffix("ー")
     long = short + "ー"

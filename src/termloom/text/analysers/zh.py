@@ -6,9 +6,9 @@ import msgpack
 import polars as pl
 import rjieba
 
+from termloom.text.caching import thread_safe_cache
 from termloom.text.frequencies import wordfreq_folder
 from termloom.text.languages.zh import LANGUAGE
-from termloom.text.once import once
 
 # jieba's tags follow ICTCLAS. One that is not listed goes by its first letter.
 _UPOS = {
@@ -31,14 +31,14 @@ _UPOS = {
 _HEADS = ("n", "vn", "nz", "ns", "nr", "j")
 
 
-@once
+@thread_safe_cache
 def _simplified() -> dict[str, str]:
     packed = gzip.decompress((wordfreq_folder() / "_chinese_mapping.msgpack.gz").read_bytes())
     return {chr(code): to for code, to in msgpack.unpackb(packed, strict_map_key=False).items()}
 
 
 def standard_forms(words: pl.Series) -> pl.Series:
-    """In simplified characters, which the dictionary and the general frequencies use."""
+    """Convert to simplified characters, which the dictionary and the general frequencies use."""
     return words.str.replace_many(_simplified())
 
 
@@ -76,7 +76,7 @@ def _corrected(words: pl.DataFrame) -> pl.Expr:
 
 
 def _in_context() -> pl.Expr:
-    """The dictionary has one tag a word, but most verbs are nouns too: 学习 in 机器学习."""
+    """The dictionary has one tag for each word, but most verbs are nouns too: 学习 in 机器学习."""
     word, tag = pl.col("word"), pl.col("tag")
     verb = (tag == "VERB") & (word.str.len_chars() > 1) & ~word.is_in(list(LANGUAGE.stop_words))
     led = tag.shift(1).is_in(["NOUN", "PROPN"]) | (word.shift(1) == "的")

@@ -32,15 +32,15 @@ class Language:
     # Regexes for the lower-case verb forms that can modify a noun.
     past_participle: str | None = None
     present_participle: str | None = None
-    # Prepositions that make compounds, so that a term is no looser for one: "angle de calage".
+    # Prepositions that form compounds ("angle de calage"). They do not lower a term's score.
     compounding_words: tuple[str, ...] = ()
     # Whether every noun has a capital, so that a capital is no sign of a name.
     capital_nouns: bool = False
     # Whether spaces stand between words.
     spaced: bool = True
-    # The tags of particles and endings, where those are tokens but no words.
+    # The tags of particles and endings that are separate tokens, but do not count as words.
     bound_tags: tuple[str, ...] = ()
-    # Whether collocations count a word under its key, as its spellings differ only in register.
+    # Whether collocations count polite and plain forms of a word together: 予約 and ご予約.
     keyed_pairs: bool = False
 
 

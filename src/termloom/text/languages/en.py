@@ -2,7 +2,7 @@
 
 from termloom.text.languages import Language, word_set
 
-# Listed so that they are matched only by the filter that names them.
+# These are stop words, so they enter a term only through a filter that quotes them.
 _LATIN = "vitro vivo situ silico utero novo facto jure priori posteriori hoc bona fide capita quo"
 
 LANGUAGE = Language(

@@ -10,7 +10,7 @@ from termloom import UsageError
 from termloom.methods.terms.candidates.filters import PAPER, parse_filters
 from termloom.methods.terms.candidates.kinds import KIND
 from termloom.text.languages import find_language
-from termloom.text.tokens import tokenise
+from termloom.text.tokeniser import tokenise
 from tests.tagged import column, write_tagged
 
 TAGS = {"n": "NOUN", "p": "PROPN", "a": "ADJ", "r": "ADV", "v": "VERB", "x": "BREAK"}

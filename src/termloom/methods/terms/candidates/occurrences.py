@@ -15,11 +15,12 @@ from termloom.methods.terms.candidates.surroundings import Surroundings, running
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.methods.word_lists import read_keys
 from termloom.tables import NEIGHBOURS, OCCURRENCES
-from termloom.text.capitals import calm
+from termloom.text.capitals import normalise_case
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language, find_language
 from termloom.text.taggers import Tagger, choose_tagger
-from termloom.text.tokens import Flags, Numbers, Tokens, tokenise
+from termloom.text.tokeniser import tokenise
+from termloom.text.tokens import Flags, Numbers, Tokens
 
 
 @dataclass(frozen=True)
@@ -51,21 +52,21 @@ class Matcher:
 
     def __call__(self, passages: pl.DataFrame) -> pl.DataFrame:
         written = tokenise(passages["text"], self.language)
-        calmed = calm(written, self.language)
-        tokens = calmed.tokens
+        normalised = normalise_case(written, self.language)
+        tokens = normalised.tokens
         words = np.bincount(tokens.row[tokens.matching(r"\w")], minlength=len(passages))
         sizes = passages.select("passage", words=pl.Series(words))
         tables = [self.schema.to_frame(), sizes]
         if len(tokens):
             tags = self.tagger.tag(tokens, passages["text"], passages["tags"])
-            found = self._find(written, tokens, tags, calmed.shouted)
+            found = self._find(written, tokens, tags, normalised.all_capitals)
             tables += [
                 table.with_columns(passage=passages["passage"][table["row"]]) for table in found
             ]
         return pl.concat(tables, how="diagonal_relaxed").select(self.schema.names())
 
     def _find(
-        self, written: Tokens, tokens: Tokens, tags: Numbers, shouted: Flags
+        self, written: Tokens, tokens: Tokens, tags: Numbers, all_capitals: Flags
     ) -> list[pl.DataFrame]:
         keys = word_keys(tokens.words, self.language)
         user_stop = tokens.each(keys.is_in(list(self.stop_keys)) & (keys != ""))
@@ -80,7 +81,7 @@ class Matcher:
             found.append(Matches(matches.first[real], matches.length, matches.pattern[real]))
 
         speller = Speller(written, tokens, keys)
-        surroundings = Surroundings(tokens, kinds, shouted, found, self.language)
+        surroundings = Surroundings(tokens, kinds, all_capitals, found, self.language)
         tables = []
         for matches in found:
             first, last = matches.first, matches.first + matches.length - 1

@@ -7,10 +7,10 @@ import polars as pl
 
 from termloom.engines import Engine
 from termloom.methods.terms.candidates.acronyms import concept_of
+from termloom.text.caching import thread_safe_cache
 from termloom.text.frequencies import general_frequencies
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language
-from termloom.text.once import once
 
 GENERAL_WORDS = 1e9
 
@@ -30,7 +30,7 @@ def general_reference(language: Language, engine: Engine) -> Reference:
     return Reference(engine.frame(_general(language)), GENERAL_WORDS, knows_phrases=False)
 
 
-@once
+@thread_safe_cache
 def _general(language: Language) -> pl.DataFrame:
     general = general_frequencies(language.code)
     return _by_concept(word_keys(general["word"], language), (10 ** general["zipf"]).round())

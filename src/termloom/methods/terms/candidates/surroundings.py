@@ -19,7 +19,7 @@ class Surroundings:
         self,
         tokens: Tokens,
         kinds: Numbers,
-        shouted: Flags,
+        all_capitals: Flags,
         found: list[Matches],
         language: Language,
     ) -> None:
@@ -51,8 +51,10 @@ class Surroundings:
         )
         # Headings in Title Case hold no lower-case noun.
         lower = tokens.matching(r"^\p{Ll}")
-        prose = np.bincount(tokens.sentence, lower & ~shouted & (modifier | of_kind(kinds, "VERB")))
-        cased = ~tokens.opens & ~shouted & (prose > 0)[tokens.sentence]
+        prose = np.bincount(
+            tokens.sentence, lower & ~all_capitals & (modifier | of_kind(kinds, "VERB"))
+        )
+        cased = ~tokens.opens & ~all_capitals & (prose > 0)[tokens.sentence]
         name = of_kind(kinds, "PROPN") if language.capital_nouns else True
         self._right = _bits(
             {

@@ -1,4 +1,4 @@
-"""Loading a resource once, though several threads ask for it at the same moment."""
+"""A cache that loads a resource only once, even if several threads ask for it together."""
 
 from collections.abc import Callable
 from functools import cache, wraps
@@ -9,7 +9,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def once(load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def thread_safe_cache(load: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     cached: Callable[..., Result] = cache(load)
     lock = RLock()
 
