@@ -125,7 +125,8 @@ def test_the_readme_lists_every_page():
 def test_the_reference_names_every_command_and_option_and_no_other():
     reference = prose(ROOT / "docs/reference.md")
     assert [name for name in COMMAND.commands if not re.search(f"`{name}[ `]", reference)] == []
-    params = [param for c in (COMMAND, *COMMAND.commands.values()) for param in c.params]
+    commands = COMMAND, *COMMAND.commands.values(), *COMMAND.commands["user"].commands.values()
+    params = [param for command in commands for param in command.params]
     flags = {flag for p in params for flag in (*p.opts, *p.secondary_opts) if flag[:2] == "--"}
     assert set(re.findall(r"--[a-z][a-z-]*", reference)) == flags | {"--help"}
 

@@ -21,6 +21,7 @@ from termloom.cli.options import Command
 from termloom.cli.platform import add, down, refresh, status, up
 from termloom.cli.running import say
 from termloom.cli.train import train_tagger
+from termloom.cli.users import USER_COMMANDS
 from termloom.errors import TermloomError, UsageError
 
 PANELS: dict[str, list[Command]] = {
@@ -59,6 +60,10 @@ app = typer.Typer(
 for panel, commands in PANELS.items():
     for command in commands:
         app.command(cls=_Command, rich_help_panel=panel)(command)
+user = typer.Typer(cls=_Group, help="Add, list and remove the platform's users.")
+for name, command in USER_COMMANDS.items():
+    user.command(name, cls=_Command)(command)
+app.add_typer(user, name="user", no_args_is_help=True, rich_help_panel="Operations")
 
 
 def _print_version(wanted: bool) -> None:

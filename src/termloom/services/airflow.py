@@ -18,10 +18,10 @@ from termloom import dags
 from termloom.config.corpus import corpus_files
 from termloom.config.home import Home, write_private
 from termloom.services import wiring
+from termloom.services.accounts import ADMIN, Accounts
 from termloom.services.external import Connections
 from termloom.services.processes import LOOPBACK, Daemon, claim_port, listens
 
-ADMIN, VIEWER = "admin", "viewer"
 AIRFLOW = (sys.executable, "-m", "airflow")
 # In the order to stop them: tasks report their end to the API server.
 COMMANDS = {
@@ -37,6 +37,7 @@ TUNING = {
     "core.hostname_callable": "socket.gethostname",
     "core.min_serialized_dag_update_interval": 0,
     "api.enable_swagger_ui": False,
+    "core.auth_manager": "termloom.services.auth_manager.AccountsAuthManager",
     "core.executor": "termloom.services.executor.WakingExecutor",
     "scheduler.scheduler_idle_sleep_time": 0,
     "scheduler.parsing_cleanup_interval": 10,
@@ -84,17 +85,20 @@ class Airflow:
 
     @property
     def outdated(self) -> bool:
-        """Whether a connection or a version has changed since it started."""
+        """Whether a connection, a setting or a version has changed since it started."""
         return bool(self.home.recall("airflow_started_with") != self._digest())
 
+    @property
+    def accounts(self) -> Accounts:
+        return Accounts(self.home)
+
     def password(self, user: str = ADMIN) -> str:
-        return self.home.secret(f"airflow_{user}_password")
+        return self.accounts.require(user).password
 
     def start(self) -> None:
         claim_port(self.home, "airflow", 8080)
         environment = self._environment()
-        passwords = {user: self.password(user) for user in (ADMIN, VIEWER)}
-        write_private(self.folder / "passwords.json", json.dumps(passwords))
+        self.accounts.write_passwords()
         self._copy_dags()
         self._migrate(environment)
         for daemon, command in zip(self.daemons, COMMANDS.values(), strict=True):
@@ -146,6 +150,7 @@ class Airflow:
         facts = [
             wiring.connections(self.home, self.lake),
             str(Connections.of(self.home).spark_conf),
+            TUNING,
             version("termloom"),
             sys.executable,
         ]
@@ -157,8 +162,6 @@ class Airflow:
             # Tasks mostly wait for Spark. One that starts late ends alone, with cores to spare.
             "core.parallelism": min(max(cpu_count(), 6), 8),
             "core.execution_api_server_url": f"{self.address}/execution/",
-            "core.simple_auth_manager_users": f"{ADMIN}:admin,{VIEWER}:viewer",
-            "core.simple_auth_manager_passwords_file": self.folder / "passwords.json",
             "core.fernet_key": fernet_key.decode(),
             "api.host": LOOPBACK,
             "api.port": self.port,

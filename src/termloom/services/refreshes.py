@@ -11,7 +11,8 @@ import httpx
 
 from termloom.config.corpus import DAG_PREFIX, FAULT_TAG
 from termloom.errors import TermloomError, UnavailableError
-from termloom.services.airflow import ADMIN, Airflow
+from termloom.services.accounts import ADMIN
+from termloom.services.airflow import Airflow
 
 PARSE_SECONDS = 180
 POLL_SECONDS = 1
