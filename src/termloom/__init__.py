@@ -4,11 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from termloom.errors import TermloomError, UsageError
+from termloom.forks import watch_forks
 
 if TYPE_CHECKING:
     from termloom.api import collocations, extract, keywords
 
 __all__ = ["TermloomError", "UsageError", "collocations", "extract", "keywords"]
+
+watch_forks()
 
 
 def __getattr__(name: str) -> Any:

@@ -2,23 +2,26 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
+
+from narwhals.dependencies import is_pandas_series
 
 from termloom import sources
 from termloom.config.options import ExtractOptions
 from termloom.engines.choice import choose_engine, spark_session_of
 from termloom.errors import UsageError
+from termloom.forks import require_threads
 from termloom.pipeline.extract import Reader, extract_terms
 
 
 def extract(texts_or_paths: Any, **options: Any) -> Any:
     """Rank the terms of a corpus.
 
-    `texts_or_paths` is a `Path`, a list of `Path`s (files and folders) or of `str`s (texts), or
-    a Polars, pandas or Spark DataFrame. The options are those of `termloom extract`. The result
-    is a Polars DataFrame, or a Spark one for Spark input.
+    `texts_or_paths` is a `Path`, a list of `Path`s (files and folders) or of `str`s (texts), a
+    mapping of ids to texts, or a Polars, pandas or Spark DataFrame. The options are those of
+    `termloom extract`. The result is a Polars DataFrame, or a Spark one for Spark input.
 
     >>> extract(["The fuel cell stack is hot.", "A fuel cell is quiet."], metric="c_value")
     """
@@ -55,6 +58,7 @@ def collocations(texts_or_paths: Any, **options: Any) -> Any:
 
 
 def _run(job: Callable[..., Any], source: Any, settings: Any, opener: Any = None) -> Any:
+    require_threads()
     session = spark_session_of(source)
     engine = choose_engine(settings.engine, session)
     result = job((opener or _reader)(source), settings, engine)
@@ -66,8 +70,14 @@ def _run(job: Callable[..., Any], source: Any, settings: Any, opener: Any = None
 def _reader(source: Any) -> Reader:
     if isinstance(source, str | bytes):
         raise UsageError("a lone string could be text or a path; pass [text] or Path(path)")
+    if isinstance(source, Mapping):
+        return partial(sources.documents_from_texts, source.values(), ids=source.keys())
+    if is_pandas_series(source) and _has_ids(source):
+        return partial(sources.documents_from_texts, source, ids=source.index)
     if hasattr(source, "columns"):
         return partial(sources.documents_from_frame, source)
+    if not isinstance(source, os.PathLike | Iterable):
+        raise UsageError(f"cannot read {type(source).__name__}; pass texts, Paths or a DataFrame")
     items: list[Any] = [source] if isinstance(source, os.PathLike) else list(source)
     paths = [os.fspath(item) for item in items if isinstance(item, os.PathLike)]
     if not paths:
@@ -75,6 +85,12 @@ def _reader(source: Any) -> Reader:
     if len(paths) < len(items):
         raise UsageError("the list mixes paths and texts; pass only Paths or only strings")
     return partial(sources.read_documents, paths)
+
+
+def _has_ids(series: Any) -> bool:
+    """An unnamed index of integers only counts the rows, and files have their own ids."""
+    labelled = any(series.index.names) or series.index.dtype.kind not in "iu"
+    return labelled and not any(isinstance(item, os.PathLike) for item in series)
 
 
 def _paths(source: Any) -> list[str]:

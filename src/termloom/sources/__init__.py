@@ -41,9 +41,11 @@ def read_documents(sources: Sequence[str], options: Options, engine: Engine) -> 
     return _reading(parse_files(files, options, engine), options, engine, where, len(files), bare)
 
 
-def documents_from_texts(texts: Iterable[str], options: Options, engine: Engine) -> Reading:
-    """Each string is a document, whose id is its place from 1."""
-    return _reading(parse_texts(texts, options, engine), options, engine, "the texts given")
+def documents_from_texts(
+    texts: Iterable[str], options: Options, engine: Engine, ids: Iterable[object] | None = None
+) -> Reading:
+    """Each string is a document. Without `ids`, its id is its place from 1."""
+    return _reading(parse_texts(texts, ids, options, engine), options, engine, "the texts given")
 
 
 def documents_from_frame(frame: Any, options: Options, engine: Engine) -> Reading:

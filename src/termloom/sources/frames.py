@@ -1,7 +1,12 @@
 """Documents that a program already holds: strings, or the rows of a data frame."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import partial
+from itertools import count
+from math import isnan
+from numbers import Real
+from os import PathLike
 from typing import Any
 
 import narwhals as nw
@@ -17,30 +22,63 @@ from termloom.sources.records import Record, UnreadableError
 _ROW = "termloom_row"
 
 
-def parse_texts(texts: Iterable[str | None], options: Options, engine: Engine) -> nw.LazyFrame:
-    def record(number: int, text: str | None) -> tuple[str, Record]:
-        if not isinstance(text, str | None) and text == text:  # a NaN is an empty cell
-            raise UsageError(f"text {number} is {type(text).__name__}; give strings or paths")
-        return "texts", Record(text if isinstance(text, str) else "", id=str(number), row=number)
+def parse_texts(
+    texts: Iterable[object], ids: Iterable[object] | None, options: Options, engine: Engine
+) -> nw.LazyFrame:
+    def record(number: int, name: object, text: object) -> tuple[str, Record]:
+        if isinstance(text, PathLike):
+            raise UsageError(f"text {name!r} is a path; read it, or pass a list of only Paths")
+        if not isinstance(text, str) and not _is_missing(text):
+            raise UsageError(
+                f"text {name!r} is {type(text).__name__}; give strings, or a DataFrame for a table"
+            )
+        return "texts", Record(text if isinstance(text, str) else "", id=str(name), row=number)
 
-    records = (record(number, text) for number, text in enumerate(texts, 1))
-    return engine.frame(stacked_rows(records, options))
+    named = enumerate(zip(count(1) if ids is None else ids, texts, strict=False), 1)
+    return engine.frame(stacked_rows((record(n, *pair) for n, pair in named), options))
+
+
+def _is_missing(value: object) -> bool:
+    """None, NaN, or pandas' NA or NaT. pandas is slow to import, so those are known by name."""
+    if isinstance(value, Real):
+        return isnan(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _with_distinct_names(native: Any) -> tuple[Any, set[str]]:
+    """The frame with a string of its own for each column's name, and the names that repeated."""
+    on_spark = type(native).__module__.startswith("pyspark.sql")
+    if not on_spark and not nw.dependencies.is_pandas_dataframe(native):
+        return native, set()
+    # The levels of a MultiIndex are named as nested fields are: "paper.abstract".
+    levels = (label if isinstance(label, tuple) else [label] for label in native.columns)
+    labels = [".".join(filter(None, map(str, parts))) for parts in levels]
+    names = [
+        f"{name} ({n})" if name in labels[: n - 1] else name for n, name in enumerate(labels, 1)
+    ]
+    renamed = native.toDF(*names) if on_spark else native.set_axis(names, axis="columns")
+    return renamed, {name for name, uses in Counter(labels).items() if uses > 1}
 
 
 def parse_frame(native: Any, options: Options, engine: Engine) -> nw.LazyFrame:
-    frame = nw.from_native(native)
+    native, repeated = _with_distinct_names(native)
+    try:
+        frame = nw.from_native(native)
+    except nw.exceptions.DuplicateError:
+        raise UsageError("the data frame has columns with the same name; rename them") from None
     on_spark = frame.implementation.is_spark_like()
     if on_spark:
         sample = [row.asDict() for row in native.limit(SAMPLE_ROWS).collect()]
     else:
         frame = frame.lazy().collect()
-        frame = frame.rename({name: str(name) for name in frame.columns})
         sample = frame.head(SAMPLE_ROWS).rows(named=True)
     try:
         columns = choose_columns(sample or [dict.fromkeys(frame.columns)], options.text_column)
     except UnreadableError as error:
         reason = str(error).replace("--text-column", "text_column")
         raise UsageError(f"the data frame: {reason}") from None
+    if unclear := repeated.intersection(columns.texts):
+        raise UsageError(f"the data frame has several columns {min(unclear)!r}; rename all but one")
     if not on_spark:
         rows = enumerate(frame.select(columns.names).iter_rows(named=True), 1)
         return engine.frame(_rows(columns, options, rows))
