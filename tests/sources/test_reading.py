@@ -36,7 +36,7 @@ BAD = {
     "bomb.zip": (as_zip({"a.txt": ZEROS}), "unpacks to over"),
     "bomb.docx": (as_zip({"word/document.xml": ZEROS}), "unpacks to over"),
     "bomb.xlsx": (as_zip({"xl/sharedStrings.xml": ZEROS}), "unpacks to over"),
-    "sparse.xlsx": (as_xlsx(a=[["text"], *[[]] * 9_000, [None] * 9_000 + ["x"]]), "cells"),
+    "sparse.xlsx": (as_xlsx(a=[[None] * n + ["x"] for n in range(200)]), "cells"),
     "bomb.tmx": (ENTITIES, "entities"),
     "entities.docx": (as_zip({"word/document.xml": ENTITIES}), "entities"),
     "french.tmx": ('<tmx><tu><tuv xml:lang="fr"><seg>eau</seg></tuv></tu></tmx>', "one of fr"),
@@ -46,6 +46,7 @@ BAD = {
 @pytest.mark.parametrize("name", BAD)
 def test_a_bad_file_is_set_aside_with_its_reason(tmp_path, monkeypatch, name):
     monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "FREE_CELLS", 10_000)
     content, reason = BAD[name]
     save(tmp_path, name, content)
     save(tmp_path, "good.txt", "The valve is open.")

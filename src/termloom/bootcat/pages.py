@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from selectolax.lexbor import LexborHTMLParser
-
 from termloom.config.options import Options
 from termloom.sources import formats
 from termloom.sources.decoding import decode
+from termloom.sources.formats.html import parse_page
 from termloom.sources.records import Content, UnreadableError
 
 if TYPE_CHECKING:
@@ -64,7 +63,7 @@ def _without_menus(markup: str) -> tuple[str, str]:
 
     The HTML reader drops only menus that are marked as such, and on the web many are not.
     """
-    page = LexborHTMLParser(markup)
+    page = parse_page(markup)
     title = page.css_first("title")
     letters, linked, links = Counter[int](), Counter[int](), Counter[int]()
     # Innermost first, so that a long menu does not get the block around it removed as well.

@@ -3,8 +3,9 @@
 import glob
 import os
 import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from termloom.sources.limits import FILE_BYTES
 from termloom.sources.locations import is_clutter, is_url, labels, redacted, without_password
 
 STANDARD_INPUT = "-"
+Place = tuple[str, str]  # a path with its links resolved, and its name under the folder given
 
 
 class File(NamedTuple):
@@ -79,7 +81,7 @@ def _local_files(source: str) -> Iterator[File]:
     path = Path(source)
     if source and os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a long name)
         if path.is_dir() or path.is_file():
-            yield from _walk(os.path.realpath(path), "" if path.is_dir() else path.name, ())
+            yield from _files_under([(os.path.realpath(path), "" if path.is_dir() else path.name)])
         else:
             with path.open("rb") as pipe:
                 yield _stream(source, path.name, pipe.read(FILE_BYTES + 1))
@@ -87,36 +89,79 @@ def _local_files(source: str) -> Iterator[File]:
     quoted = repr(redacted(source)[:200])
     if not glob.has_magic(source):
         raise TermloomError(f"there is no file or folder {quoted}; check the path")
-    root = next(parent for parent in path.parents if not glob.has_magic(str(parent)))
-    matches = sorted(glob.glob(source, recursive=True))  # noqa: PTH207
+    matches = _glob(path)
+    if source.endswith(("/", os.sep)):
+        matches = [match for match in matches if Path(match[0]).is_dir()]
     if not matches:
         raise TermloomError(f"no file matches {quoted}; check the pattern")
-    for match in matches:
-        name = Path(match).relative_to(root).as_posix()
-        if name == "." or not is_clutter(name):
-            yield from _walk(os.path.realpath(match), "" if name == "." else name, ())
+    yield from _files_under(matches)
 
 
-def _walk(path: str, name: str, parents: tuple[str, ...]) -> Iterator[File]:
+def _glob(pattern: Path) -> list[Place]:
+    """Match a step at a time, as Python's own `**` follows circles of links."""
+    root = next(parent for parent in pattern.parents if not glob.has_magic(str(parent)))
+    matches = [(os.path.realpath(root), "")] if os.path.isdir(root) else []  # noqa: PTH112
+    for step in pattern.relative_to(root).parts:
+        # Links may lead to one folder under several names. It is searched under the first.
+        folders = dict(reversed(matches)).items()
+        if step == "**":
+            matches = [(path, name) for path, name, _ in _walk(sorted(folders), files=False)]
+        else:
+            matches = [
+                (os.path.realpath(os.path.join(path, found)), _joined(name, found))  # noqa: PTH118
+                for path, name in sorted(folders)
+                for found in sorted(glob.glob(step, root_dir=path))  # noqa: PTH207
+                if not is_clutter(found)
+            ]
+    return matches
+
+
+def _files_under(tops: list[Place]) -> Iterator[File]:
+    for path, name, status in _walk(tops):
+        if isinstance(status, OSError):
+            yield File(path, name or path, 0, None, fault=open_fault(status))
+        elif S_ISREG(status.st_mode):
+            # Unlike the modification time, the change time cannot be put back after an edit.
+            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            yield File(path, name, status.st_size, stamp)
+        elif not S_ISDIR(status.st_mode):
+            fault = "it is not a regular file; move it out of the folder"
+            yield File(path, name, 0, "", fault=fault)
+
+
+def _walk(
+    tops: Iterable[Place], files: bool = True
+) -> Iterator[tuple[str, str, os.stat_result | OSError]]:
+    """The tops and all that is under them. A folder is entered once, however many links it has."""
     # Plain strings, as pathlib doubles the time that 100,000 files take.
-    try:
-        status = os.stat(path)  # noqa: PTH116
-        entries = list(os.scandir(path)) if S_ISDIR(status.st_mode) else []
-    except OSError as error:
-        yield File(path, name or path, 0, None, fault=open_fault(error))
-        return
-    if S_ISREG(status.st_mode):
-        # Unlike the modification time, the change time cannot be put back after an edit.
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        yield File(path, name, status.st_size, stamp)
-    elif not S_ISDIR(status.st_mode):
-        yield File(path, name, 0, "", fault="it is not a regular file; move it out of the folder")
-    for entry in entries:
-        target = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
-        if not is_clutter(entry.name) and target not in (*parents, path):
-            yield from _walk(
-                target, f"{name}/{entry.name}" if name else entry.name, (*parents, path)
-            )
+    pending, entered = deque(tops), set()
+    while pending:
+        path, name = pending.popleft()
+        if path in entered:
+            continue
+        try:
+            status = os.stat(path)  # noqa: PTH116
+            entries = list(os.scandir(path)) if S_ISDIR(status.st_mode) else []
+        except OSError as error:
+            yield path, name, error
+            continue
+        if S_ISDIR(status.st_mode):
+            entered.add(path)
+        elif not files:
+            continue
+        yield path, name, status
+        for entry in sorted(entries, key=attrgetter("name")):
+            if is_clutter(entry.name):
+                continue
+            # Links wait until last, so that a folder goes by its own name where it can.
+            if entry.is_symlink():
+                pending.append((os.path.realpath(entry.path), _joined(name, entry.name)))
+            elif files or entry.is_dir():
+                pending.appendleft((entry.path, _joined(name, entry.name)))
+
+
+def _joined(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder else name
 
 
 OPEN_FAULT = "it cannot be opened"

@@ -8,7 +8,10 @@ FILE_BYTES = 1_000 * MEGABYTE
 EXPANSION = 100
 FREE_EXPANSION_BYTES = 100 * MEGABYTE
 ARCHIVE_DEPTH = 4
+# The rectangle around a sheet's values, which past FREE_CELLS may not be nearly all empty.
 SHEET_CELLS = 50_000_000
+FREE_CELLS = 4_000_000
+SPARSENESS = 100
 
 
 def check_size(size: int) -> None:

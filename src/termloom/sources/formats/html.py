@@ -1,6 +1,7 @@
 """Web pages: all the visible text but the furniture around the content."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -30,9 +31,38 @@ _NAMED_NOTICE = re.compile(
 _WRAP_IN_WORD = re.compile(r"(?<=[、-ヿ一-鿿！-ﾟ])[\t\r ]*\n[\t\r\n ]*(?=[、-ヿ一-鿿！-ﾟ])")
 _SOURCE_SPACE = re.compile(r"(?<!-)[\t\r\n ]{2,}|(?<!-)[\t\r\n]")
 
+# The parser's time grows with the square of the depth, which matters only in a page of many tags.
+MOST_NESTED, _FEW_TAGS = 256, 2_000
+_TAG = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1|\Z)|<(/?)([a-z][^\s/<>]*+)[^<>]*+>",
+    re.IGNORECASE | re.DOTALL,
+)
+# These need no end tag, so their start tags say nothing about the depth.
+_SELF_ENDING = word_set(
+    "a area base br col colgroup dd dt embed hr img input li link meta optgroup option p param "
+    "rp rt source tbody td tfoot th thead tr track wbr"
+)
+
+
+def parse_page(markup: str) -> LexborHTMLParser:
+    """An element inside `MOST_NESTED` others of its name loses its tags, but keeps its text."""
+    depths: Counter[str] = Counter()
+
+    def limited(tag: re.Match[str]) -> str:
+        name = (tag[3] or "").lower()
+        if not name or name in _SELF_ENDING or (tag[0].endswith("/>") and depths["svg"]):
+            return tag[0]
+        depth = depths[name] if tag[2] else depths[name] + 1
+        depths[name] = max(0, depth - 1) if tag[2] else depth
+        if depth <= MOST_NESTED:
+            return tag[0]
+        return "" if name in _INLINE or ":" in name else "<hr>"
+
+    return LexborHTMLParser(_TAG.sub(limited, markup) if markup.count("<") > _FEW_TAGS else markup)
+
 
 def read(content: Content) -> Iterator[Record]:
-    page = LexborHTMLParser(decode(content, html=True))
+    page = parse_page(decode(content, html=True))
     if page.css_first("meta[name=generator][content=Termloom]"):
         raise UnreadableError(OWN_OUTPUT)
     furniture = _furniture(page)

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import pyromark
 from pyromark import Options
-from selectolax.lexbor import LexborHTMLParser
 
 from termloom.sources.decoding import decode
-from termloom.sources.formats.html import visible_text
+from termloom.sources.formats.html import parse_page, visible_text
 from termloom.sources.records import Content, Record
 
 _SYNTAX = (
@@ -25,6 +24,6 @@ _NOT_PROSE = "pre > code, .footnote-reference, .footnote-definition-label"
 
 def read(content: Content) -> Iterator[Record]:
     source = "\n".join(decode(content).replace("\r\r\n", "\n").splitlines())
-    page = LexborHTMLParser(pyromark.html(source, options=_SYNTAX))
+    page = parse_page(pyromark.html(source, options=_SYNTAX))
     skipped = {node.mem_id for node in page.css(_NOT_PROSE)}
     yield Record(visible_text(page, skipped, keep_lines=True))
