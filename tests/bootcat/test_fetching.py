@@ -13,6 +13,7 @@ import pytest
 from termloom.bootcat import fetching
 from termloom.bootcat.addresses import PRIVATE, is_allowed
 from termloom.bootcat.pages import web_pages
+from termloom.bootcat.robots import parse_rules
 from termloom.bootcat.settings import Growth
 from termloom.sources.waiting import retry_after
 from tests.bootcat.corpora import LOOPBACK
@@ -99,6 +100,19 @@ def test_robots_txt_is_read_once_and_obeyed_after_redirects_too(site):
     assert site.paths() == ["/robots.txt", "/a", "/b"]
     assert all(b.time - a.time >= 0.19 for a, b in pairwise(site.requests))
     assert site.requests[0].headers["User-Agent"].startswith("termloom/")
+
+
+@pytest.mark.parametrize(
+    ("agent", "ours"),
+    [
+        *((agent, True) for agent in ("termloom", "TermLoom/0.1", "termloom # us", "termloom*")),
+        *((agent, False) for agent in ("term", "t", "term*", "loom", "termloom-news", "termlooms")),
+    ],
+)
+def test_a_group_applies_only_if_it_names_our_whole_product_token(agent, ours):
+    rules = parse_rules(f"User-agent: {agent}\rDisallow: /a\r\ruseragent *\rDisallow: /b".encode())
+    allowed = [rules.can_fetch(f"https://pages.example/{path}", "termloom") for path in "ab"]
+    assert allowed == [not ours, ours]
 
 
 def test_a_robots_txt_that_fails_allows_nothing(site):

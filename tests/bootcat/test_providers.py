@@ -41,6 +41,7 @@ def test_searxng_is_paged_until_it_has_nothing_new(site):
     ("reply", "message"),
     [
         (Reply(status=403), "JSON format is off; add json to search.formats"),
+        (Reply(status=429), "server.limiter .* pass_ip"),
         (Reply(b"<html>"), "gave no results in JSON"),
         (Reply(status=502), "does not answer .HTTP 502"),
         (as_json({"results": [], "unresponsive_engines": [["bing", "CAPTCHA"]]}), "bing: CAPTCHA"),
@@ -115,3 +116,10 @@ def test_pubmed_gives_the_most_relevant_abstracts(site):
     assert missing.fault == "not in PubMed"
     asked = {"term": '"stent"[tiab] AND "heart failure"[tiab]', "retmax": "2", "sort": "relevance"}
     assert site.requests[0].query.items() >= asked.items()
+
+
+def test_pubmed_gives_nothing_for_a_query_that_it_widened(site):
+    warning = "<WarningList><QuotedPhraseNotFound>stnet</QuotedPhraseNotFound></WarningList>"
+    found = f"<eSearchResult><IdList><Id>7</Id></IdList>{warning}</eSearchResult>"
+    site.routes["/esearch.fcgi"] = Reply(found.encode())
+    assert provider("pubmed", site.url).search('"stnet"[tiab] AND "heart"[tiab]') == []

@@ -14,6 +14,7 @@ from protego import Protego
 from yarl import URL
 
 from termloom.bootcat.addresses import PRIVATE, guarded_socket
+from termloom.bootcat.robots import parse_rules
 from termloom.bootcat.settings import Growth
 from termloom.sources.waiting import AGENT, LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
 
@@ -133,7 +134,7 @@ class Fetcher:
         reply = await self._follow(str(origin / "robots.txt"), page=False)
         if reply.status >= 500 or reply.status in _BUSY:
             raise NotFetchedError(f"HTTP {reply.status} for robots.txt")
-        rules = Protego.parse(reply.body.decode("utf-8-sig", "replace"))
+        rules = parse_rules(reply.body)
         if delay := rules.crawl_delay(AGENT):
             self._hosts[origin.host].crawl_delay = delay
             self._rest(origin, delay)

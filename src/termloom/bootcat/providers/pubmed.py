@@ -9,6 +9,7 @@ from termloom.config.corpus import EUTILS_URL
 from termloom.sources.formats.pubmed_xml import article_record
 from termloom.sources.pubmed.eutils import Client
 from termloom.sources.pubmed.mirror import FETCH_RECORDS
+from termloom.sources.pubmed.search import unknown_phrases
 
 RECORD_URL = "https://pubmed.ncbi.nlm.nih.gov/{}/"
 
@@ -25,7 +26,9 @@ class Search(Provider):
         reply = self._client.ask(
             "esearch", "eSearchResult", term=query, retmax=self.growth.pages, sort="relevance"
         )
-        yield [RECORD_URL.format(pmid.text) for pmid in reply.iterfind("IdList/Id")]
+        # Without a seed that it does not know, PubMed would give records on other subjects.
+        if not unknown_phrases(reply):
+            yield [RECORD_URL.format(pmid.text) for pmid in reply.iterfind("IdList/Id")]
 
     def pages(self, urls: Sequence[str]) -> Iterator[Page]:
         for start in range(0, len(urls), FETCH_RECORDS):

@@ -8,12 +8,19 @@ from termloom.bootcat.providers.service import RESUME, Service
 from termloom.bootcat.settings import Growth
 from termloom.errors import TermloomError, UnavailableError
 
+# The limiter is there to keep programs out (docs.searxng.org/admin/searx.limiter).
+_LIMITER = (
+    "as it does to any program while its limiter is on; in its settings.yml set server.limiter "
+    "and server.public_instance to false, or in its limiter.toml add this machine's address to "
+    "pass_ip under [botdetection.ip_lists]"
+)
+
 
 class Search(Provider):
     def __init__(self, growth: Growth) -> None:
         super().__init__(growth)
         root = str(growth.search_url).partition("?")[0].rstrip("/").removesuffix("/search")
-        self._service = Service("SearXNG", f"{root}/search", growth.delay)
+        self._service = Service("SearXNG", f"{root}/search", growth.delay, remedy_for_429=_LIMITER)
         self._worked: str | None = None  # the last query that had results
 
     def results(self, query: str) -> Iterator[list[str]]:

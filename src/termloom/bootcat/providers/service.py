@@ -11,7 +11,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-from termloom.errors import UnavailableError
+from termloom.errors import TermloomError, UnavailableError
 from termloom.sources.waiting import LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
 
 RETRY_SECONDS: tuple[float, ...] = (1, 2, 4, 8)
@@ -33,6 +33,7 @@ class Service:
     url: str
     gap: float  # seconds between requests
     headers: dict[str, str] = field(default_factory=dict, repr=False)
+    remedy_for_429: str | None = None  # if waiting does not help with this service
     _not_before: float = 0
 
     def asked_wait(self, answer: Answer) -> float:
@@ -60,6 +61,8 @@ class Service:
             if not again:
                 return answer
             cause = f"HTTP {answer.status}"
+        if cause == "HTTP 429" and self.remedy_for_429:
+            raise TermloomError(f"{self.name} at {self.url} answered 429, {self.remedy_for_429}")
         raise UnavailableError(f"{self.name} at {self.url} does not answer ({cause}); {RESUME}")
 
     def _get(self, parameters: dict[str, str | int]) -> Answer:
