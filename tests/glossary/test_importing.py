@@ -233,6 +233,8 @@ def test_multiterm():
         ("a.tsv", "valve\tVentil\ntap\tterm\n"),
         ("a.txt", "German\tEnglish\nVentil\tvalve\nHahn\ttap\n"),
         ("a.dic", "valve\t\n#tag\ntap\n"),
+        ("a.txt", '"valve"\t"Ventil"\n"tap"\t"Hahn"\n'),
+        ("a.txt", "Note;Term\uff08EN\uff09\nshuts;valve\nopens;tap\n"),
         ("a.mtf", MULTITERM),
         ("a.txt", MULTITERM),
         ("a.csv", f"term,status,definition\nvalve,?,{'x' * 6000}\n,,stray\ntap,,\n"),
@@ -241,7 +243,7 @@ def test_multiterm():
             for code in ("eng", "EN-gb", "en_US", "English", "en-Latn-US-x-own")
         ),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_word_lists(name, text):
     assert read_spellings(name, text.encode(), "en") == ["valve", "tap"]

@@ -29,6 +29,8 @@ _KINDS = {
 _KIND_OF = {ending: kind for kind, endings in _KINDS.items() for ending in endings.split()}
 _TEXT_ENDINGS = (".txt", ".tab", ".utf8", "")
 _NOT_READ = "this kind of file is not read; save it as CSV, xlsx, TBX or .txt"
+# In a term, a comma has a space after it or stands between single signs, as in "N,N-dimethyl".
+_CELL_BORDER = re.compile(r'[^\W\d]{2}"?[,;]\S')
 _PLACES_NAMED = 10
 
 
@@ -92,7 +94,9 @@ def _kind(content: Content) -> str:
         raise UsageError(f"{content.name} is not a text file; save it as plain text") from None
     if re.match(r"\s*<(\?xml|mtf|martif|tbx)\b", text, re.IGNORECASE):
         return "termbase"
-    return "delimited" if any("\t" in line for line in plain_lines(text)) else "lines"
+    lines = plain_lines(text)
+    divided = len(lines) > 1 and all(_CELL_BORDER.search(ln) and "://" not in ln for ln in lines)
+    return "delimited" if divided or any("\t" in line for line in lines) else "lines"
 
 
 def _entries(content: Content, kind: str, reading: Reading) -> list[FileEntry]:

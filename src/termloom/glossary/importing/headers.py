@@ -1,6 +1,7 @@
 """Finding a glossary table's header, and what each of its columns holds."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -60,7 +61,7 @@ class Header:
 
 def read_heading(place: int, heading: str) -> Column:
     """Reads "Definition", "Definition (EN)", "en-GB definition", "Synonym 2" and "German"."""
-    heading = heading.strip()
+    heading = unicodedata.normalize("NFKC", heading).strip()
     if not heading or len(heading) > _LONGEST_HEADING:
         return Column(place, heading)
     readings = [(heading, "")]

@@ -53,9 +53,10 @@ def from_delimited(content: Content, reading: Reading) -> Iterator[FileEntry]:
     tabbed = not content.name.lower().endswith(".csv") and "\t" in text
     header = find_header(table, reading.language, optional=tabbed and separator == "\t")
     if header is None and tabbed and reading.terms_only:
-        # As OmegaT keeps a glossary: no header and no quoting, and the source term comes first.
-        table = [(line, row.split("\t")) for line, row in enumerate(text.splitlines(), 1)]
-        table = [(line, row) for line, row in table if not row[0].startswith("#")]
+        # As OmegaT keeps a glossary: it has no header, and the source term comes first.
+        if separator != "\t":  # the commas in its notes can outnumber the tabs
+            table = [(line, row.split("\t")) for line, row in enumerate(text.splitlines(), 1)]
+        table = [(line, row) for line, row in table if not "".join(row).startswith("#")]
         worded = (p for p in filled_columns(table) if _has_words(table, p))
         header = list_header(next(worded, 0))
     return read_table(table, header or _only_column(table), reading)
