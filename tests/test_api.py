@@ -93,3 +93,11 @@ def test_a_fork_works_unless_polars_has_run_and_then_says_to_spawn():
     )
     assert early == parent.strip() == "heat pump"
     assert 'get_context("spawn")' in late
+
+
+def test_a_run_on_local_files_imports_no_http_client(tmp_path):
+    (tmp_path / "a.txt").write_text(TEXTS[0])
+    command = [sys.executable, "-X", "importtime", "-m", "termloom", "extract", tmp_path]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert imported & {"polars", "httpx", "tenacity", "aiohttp"} == {"polars"}

@@ -1,12 +1,15 @@
 """Every request here goes to a server that the test started on loopback."""
 
 import gzip
+import shutil
 import socket
+import ssl
+import subprocess
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from ipaddress import ip_network
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
 import pytest
 
@@ -15,7 +18,7 @@ from termloom.bootcat.addresses import PRIVATE, is_allowed
 from termloom.bootcat.pages import web_pages
 from termloom.bootcat.robots import parse_rules
 from termloom.bootcat.settings import Growth
-from termloom.sources.waiting import retry_after
+from termloom.sources.http import retry_after
 from tests.bootcat.corpora import LOOPBACK
 from tests.bootcat.web import Reply, page, redirect, serve
 
@@ -82,14 +85,38 @@ def test_a_redirect_to_a_private_address_is_refused(site, forbidden):
 
 
 def test_a_name_that_turns_private_is_refused(site, forbidden, monkeypatch):
-    async def resolve(self, host, port, traces=None):
-        address = "127.0.0.2" if site.requests else "127.0.0.1"
-        entry = {"hostname": host, "host": address, "port": port}
-        return [entry | {"family": socket.AF_INET, "proto": 0, "flags": 0}]
+    def resolve(host, port, *arguments, **settings):
+        asked.append(host)
+        return [(socket.AF_INET, socket.SOCK_STREAM, 0, "", (next(addresses), port))]
 
-    monkeypatch.setattr("aiohttp.TCPConnector._resolve_host", resolve)
+    asked, addresses = [], chain(["127.0.0.1"], repeat("127.0.0.2"))
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
     assert faults(f"{site.url}/a".replace("127.0.0.1", "localhost")) == [PRIVATE]
     assert (site.paths(), forbidden.requests) == (["/robots.txt"], [])
+    assert asked == ["localhost", "localhost"]  # once for each request
+    assert site.requests[0].headers["Host"].startswith("localhost:")
+
+
+def test_a_certificate_is_checked_against_the_name_and_not_the_address(tmp_path, monkeypatch):
+    if not shutil.which("openssl"):
+        pytest.skip("openssl makes the certificate")
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext"
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run([*command.split(), "subjectAltName=DNS:localhost", *files], check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    with serve(tls=tls) as site:
+        site.routes["/a"] = page("Some text.")
+        urls = [f"{site.url}/a".replace("127.0.0.1", "localhost"), f"{site.url}/a"]
+        assert faults(*urls) == [None, "no secure connection"]
+
+
+def test_a_body_that_is_packed_twice_is_not_unpacked(site):
+    headers = {"Content-Type": "text/html", "Content-Encoding": "gzip, gzip"}
+    site.routes["/a"] = Reply(gzip.compress(gzip.compress(b"Some text.")), headers=headers)
+    assert faults(f"{site.url}/a") == ["a broken reply"]
 
 
 def test_robots_txt_is_read_once_and_obeyed_after_redirects_too(site):

@@ -67,7 +67,7 @@ class Site:
 
 
 @contextmanager
-def serve(address="127.0.0.1", port=0):
+def serve(address="127.0.0.1", port=0, tls=None):
     site = Site()
 
     class Handler(BaseHTTPRequestHandler):
@@ -90,7 +90,9 @@ def serve(address="127.0.0.1", port=0):
             pass
 
     with ThreadingHTTPServer((address, port), Handler) as server:
-        site.url = f"http://{address}:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        site.url = f"{'https' if tls else 'http'}://{address}:{server.server_port}"
         Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield site

@@ -1,10 +1,12 @@
 """Keeping requests for pages off the user's own machine and network."""
 
-import errno
+import asyncio
 import socket
+import ssl
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
-from typing import Any
+
+import httpx
 
 Network = IPv4Network | IPv6Network
 PRIVATE = "a private address"
@@ -14,6 +16,10 @@ _CARRY_IPV4 = (IPv6Network("::ffff:0:0/96"), IPv6Network("64:ff9b::/96"))
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Older releases of Python count most of this block as global.
 _PROTOCOL_ASSIGNMENTS = IPv4Network("192.0.0.0/24")
+
+
+class PrivateAddressError(Exception):
+    """The name has no address that may be used."""
 
 
 def is_allowed(host: str, networks: Sequence[Network] = ()) -> bool:
@@ -29,13 +35,27 @@ def is_allowed(host: str, networks: Sequence[Network] = ()) -> bool:
     return address.is_global and not address.is_multicast and address not in _PROTOCOL_ASSIGNMENTS
 
 
-def guarded_socket(networks: Sequence[Network], resolved: Any) -> socket.socket:
-    """The socket for one entry of `getaddrinfo`.
+class GuardedTransport(httpx.AsyncHTTPTransport):
+    """Resolves the name itself and connects to an address that it has checked, so neither a
+    redirect nor a name that resolves differently the second time gets past the check."""
 
-    The check is on the very address that is then connected to, so neither a redirect nor a name
-    that resolves differently the second time gets past it.
-    """
-    family, kind, protocol, _, address = resolved
-    if not is_allowed(address[0], networks):
-        raise PermissionError(errno.EACCES, PRIVATE)
-    return socket.socket(family, kind, protocol)
+    def __init__(self, networks: Sequence[Network]) -> None:
+        # A kept connection could be reused for another name, whose certificate was not checked.
+        limits = httpx.Limits(max_keepalive_connections=0)
+        super().__init__(ssl.create_default_context(), limits=limits)
+        self._networks = networks
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        url, name = request.url, request.url.raw_host.decode()
+        found = await asyncio.get_running_loop().getaddrinfo(name, None, type=socket.SOCK_STREAM)
+        request.extensions["sni_hostname"] = name
+        failure: Exception = PrivateAddressError()
+        # IPv4 goes first, as a broken IPv6 route often hangs instead of failing.
+        for *_, address in sorted(found, key=lambda entry: entry[0] != socket.AF_INET):
+            if is_allowed(host := str(address[0]), self._networks):
+                request.url = url.copy_with(host=host)
+                try:
+                    return await super().handle_async_request(request)
+                except httpx.ConnectError as error:
+                    failure = error
+        raise failure

@@ -3,20 +3,21 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, field
-from functools import partial
 from queue import SimpleQueue
+from socket import gaierror
 from threading import Thread
-from time import monotonic
 
-import aiohttp
+import httpx
+from httpx import URL
 from protego import Protego
-from yarl import URL
+from tenacity import AsyncRetrying, retry_if_result
 
-from termloom.bootcat.addresses import PRIVATE, guarded_socket
+from termloom.bootcat.addresses import PRIVATE, GuardedTransport, PrivateAddressError
 from termloom.bootcat.robots import parse_rules
 from termloom.bootcat.settings import Growth
-from termloom.sources.waiting import AGENT, LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
+from termloom.sources import http
 
 CONNECTIONS = 16
 MOST_REDIRECTS = 5
@@ -31,6 +32,7 @@ TYPES = {
     "application/pdf": "pdf",
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
 }
+_HEADERS = {"User-Agent": http.USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
 _REDIRECTS = (301, 302, 303, 307, 308)
 _BUSY = (429, 502, 503, 504)
 
@@ -51,7 +53,7 @@ class Reply:
 
 @dataclass
 class _Host:
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     crawl_delay: float = 0
 
 
@@ -61,8 +63,8 @@ Outcome = tuple[str, Reply | NotFetchedError]
 class Fetcher:
     def __init__(self, growth: Growth) -> None:
         self._growth = growth
-        # A host's wish to be left alone outlasts a round.
-        self._not_before: dict[str | None, float] = defaultdict(float)
+        # A wait that a host has asked for carries over into the next round.
+        self._throttles: dict[str, http.Throttle] = defaultdict(http.Throttle)
 
     def fetch(self, urls: Sequence[str]) -> Iterator[Outcome]:
         """Each URL with its outcome, as they come. Reading one never holds up the others."""
@@ -70,7 +72,12 @@ class Fetcher:
         loop = asyncio.new_event_loop()
         task = loop.create_task(self._fetch_all(urls, outcomes.put))
         task.add_done_callback(lambda _: outcomes.put(None))
-        thread = Thread(target=loop.run_until_complete, args=[asyncio.wait([task])], daemon=True)
+
+        def run() -> None:
+            loop.run_until_complete(asyncio.wait([task]))
+            loop.run_until_complete(loop.shutdown_asyncgens())  # of bodies that were cut short
+
+        thread = Thread(target=run, daemon=True)
         thread.start()
         try:
             yield from iter(outcomes.get, None)
@@ -87,17 +94,12 @@ class Fetcher:
             except NotFetchedError as error:
                 report((url, error))
 
-        self._hosts: dict[str | None, _Host] = defaultdict(_Host)
+        self._hosts: dict[str, _Host] = defaultdict(_Host)
         self._robots: dict[URL, asyncio.Task[Protego]] = {}
         self._slots = asyncio.Semaphore(CONNECTIONS)
-        guard = partial(guarded_socket, self._growth.allow_networks)
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(socket_factory=guard),
-            headers={"User-Agent": USER_AGENT, "Accept-Language": self._growth.language},
-            timeout=aiohttp.ClientTimeout(total=self._growth.timeout),
-            cookie_jar=aiohttp.DummyCookieJar(),
-        )
-        async with self._session, asyncio.TaskGroup() as group:
+        # With no client around it, the transport keeps no cookies and uses no proxy.
+        self._transport = GuardedTransport(self._growth.allow_networks)
+        async with self._transport, asyncio.TaskGroup() as group:
             for url in urls:
                 group.create_task(fetch_one(url))
 
@@ -111,89 +113,94 @@ class Fetcher:
         url = URL()
         for _ in range(MOST_REDIRECTS + 1):
             try:
-                url = url.join(URL(location)).with_fragment(None).with_user(None)
-                if url.scheme not in ("http", "https") or not url.host:
+                url = url.join(location).copy_with(fragment=None, userinfo=b"")
+                if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
                     raise ValueError
-            except ValueError:
+            except (ValueError, httpx.InvalidURL):
                 raise NotFetchedError("not a web address") from None
-            if page and not (await self._rules(url.origin())).can_fetch(str(url), AGENT):
+            if page and not (await self._rules(url)).can_fetch(str(url), http.AGENT):
                 raise NotFetchedError("forbidden by robots.txt")
-            reply = await self._in_turn(url, page)
+            reply = await self._with_retries(url, page)
             if reply.status not in _REDIRECTS or not reply.location:
                 return reply
             location = reply.location
         raise NotFetchedError("too many redirects")
 
-    def _rules(self, origin: URL) -> asyncio.Task[Protego]:
-        if origin not in self._robots:
-            self._robots[origin] = asyncio.create_task(self._read_rules(origin))
-        return self._robots[origin]
+    def _rules(self, page: URL) -> asyncio.Task[Protego]:
+        url = page.join("/robots.txt")
+        if url not in self._robots:
+            self._robots[url] = asyncio.create_task(self._read_rules(url))
+        return self._robots[url]
 
-    async def _read_rules(self, origin: URL) -> Protego:
-        """As RFC 9309 has it, a missing file allows all, and one that fails allows nothing."""
-        reply = await self._follow(str(origin / "robots.txt"), page=False)
+    async def _read_rules(self, url: URL) -> Protego:
+        """By RFC 9309, a missing file allows everything, and one that fails allows nothing."""
+        reply = await self._follow(str(url), page=False)
         if reply.status >= 500 or reply.status in _BUSY:
             raise NotFetchedError(f"HTTP {reply.status} for robots.txt")
         rules = parse_rules(reply.body)
-        if delay := rules.crawl_delay(AGENT):
-            self._hosts[origin.host].crawl_delay = delay
-            self._rest(origin, delay)
+        if delay := rules.crawl_delay(http.AGENT):
+            self._hosts[url.host].crawl_delay = delay
+            self._throttles[url.host].pause(delay)
         return rules
 
-    async def _in_turn(self, url: URL, page: bool) -> Reply:
-        host = self._hosts[url.host]
-        async with host.turn:
-            for backoff in (*RETRY_SECONDS, 0):
-                wait = self._not_before[url.host] - monotonic()
-                if wait > max(LONGEST_WAIT_SECONDS, self._growth.delay):
-                    raise NotFetchedError("the host asks for a long wait")
-                await asyncio.sleep(wait)
-                try:
-                    async with self._slots:
-                        reply = await self._request(url, page)
-                finally:
-                    self._rest(url, max(self._growth.delay, host.crawl_delay))
-                if reply.status not in _BUSY:
-                    break
-                self._rest(url, backoff)
-        return reply
-
-    def _rest(self, url: URL, seconds: float) -> None:
-        self._not_before[url.host] = max(self._not_before[url.host], monotonic() + seconds)
+    async def _with_retries(self, url: URL, page: bool) -> Reply:
+        """The first reply that does not say that the host is busy, or else the last."""
+        policy = http.retry_policy(RETRY_SECONDS)
+        policy["retry"] = retry_if_result(lambda reply: reply.status in _BUSY)
+        retrying = AsyncRetrying(**policy, retry_error_callback=lambda last: last.outcome.result())
+        async with self._hosts[url.host].lock:
+            return await retrying(self._request, url, page)
 
     async def _request(self, url: URL, page: bool) -> Reply:
+        growth, throttle = self._growth, self._throttles[url.host]
+        if throttle.seconds_left() > max(http.LONGEST_WAIT_SECONDS, growth.delay):
+            raise NotFetchedError("the host asks for a long wait")
+        await asyncio.sleep(throttle.seconds_left())
+        request = httpx.Request("GET", url, headers=_HEADERS | {"Accept-Language": growth.language})
         try:
-            async with self._session.get(url, allow_redirects=False) as response:
-                self._rest(url, retry_after(response.headers.get("Retry-After")))
-                if response.status != 200:
-                    return Reply(url, response.status, response.headers.get("Location"))
-                if not page:
-                    return Reply(url, 200, body=await _read(response, ROBOTS_BYTES))
-                return await self._content(url, response)
+            async with (
+                self._slots,
+                asyncio.timeout(growth.timeout),
+                aclosing(await self._transport.handle_async_request(request)) as response,
+            ):
+                throttle.pause(http.retry_after(response.headers.get("Retry-After")))
+                return await self._reply(url, response, page)
         except TimeoutError:
             raise NotFetchedError("too slow") from None
-        except aiohttp.ClientSSLError:
-            raise NotFetchedError("no secure connection") from None
-        except aiohttp.ClientConnectorError as error:
-            refused = PRIVATE in str(error.os_error)
-            raise NotFetchedError(PRIVATE if refused else "no connection") from None
-        except (aiohttp.ClientError, OSError, ValueError):
+        except PrivateAddressError:
+            raise NotFetchedError(PRIVATE) from None
+        except (httpx.ConnectError, gaierror) as error:
+            cause = "no secure connection" if "SSL" in str(error) else "no connection"
+            raise NotFetchedError(cause) from None
+        except (httpx.HTTPError, OSError, ValueError):
             raise NotFetchedError("a broken reply") from None
+        finally:
+            throttle.pause(max(growth.delay, self._hosts[url.host].crawl_delay))
 
-    async def _content(self, url: URL, response: aiohttp.ClientResponse) -> Reply:
-        kind = response.content_type if "Content-Type" in response.headers else "text/html"
+    async def _reply(self, url: URL, response: httpx.Response, page: bool) -> Reply:
+        if response.status_code != 200:
+            return Reply(url, response.status_code, response.headers.get("Location"))
+        if not page:
+            return Reply(url, 200, body=await _read(response, ROBOTS_BYTES))
+        kind = response.headers.get("Content-Type", "text/html").partition(";")[0].strip().lower()
         if kind not in TYPES:
             raise NotFetchedError("not a text")
         limit = int(self._growth.max_megabytes * 1e6)
-        announced = response.content_length or 0
+        announced = int(response.headers.get("Content-Length", 0))
         if announced > limit or len(body := await _read(response, limit + 1)) > limit:
             raise NotFetchedError("too large")
-        return Reply(url, 200, None, TYPES[kind], response.charset, body)
+        return Reply(url, 200, None, TYPES[kind], response.charset_encoding, body)
 
 
-async def _read(response: aiohttp.ClientResponse, most: int) -> bytes:
+async def _read(response: httpx.Response, most: int) -> bytes:
     """The start of the body. `most` counts unpacked bytes."""
-    try:
-        return await response.content.readexactly(most)
-    except asyncio.IncompleteReadError as whole:
-        return whole.partial
+    # httpx unpacks all that one read brings, which only a single gzip or deflate keeps small.
+    packing = response.headers.get("Content-Encoding", "").lower()
+    if packing in ("br", "zstd") or "," in packing:
+        raise ValueError(packing)
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk[: most - len(body)]
+        if len(body) == most:
+            break
+    return bytes(body)

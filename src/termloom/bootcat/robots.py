@@ -4,7 +4,7 @@ import re
 
 from protego import Protego
 
-from termloom.sources.waiting import AGENT
+from termloom.sources.http import AGENT
 
 _AGENT_LINE = re.compile(r"\s*user[ -]?agent[\s:]+([^\s#]+)", re.IGNORECASE)
 _OUR_NAMES = re.compile(rf"\*$|\*?{AGENT}(?![\w-])", re.IGNORECASE)

@@ -111,13 +111,18 @@ def _remove(files: AbstractFileSystem, path: str) -> None:
 
 def _attempt(operation: Callable[[AbstractFileSystem, str], Result], url: str) -> Result:
     """Run a small operation that is safe to repeat, without ever waiting on it for good."""
-    for _ in range(ATTEMPTS):
-        try:
-            return within(ATTEMPT_SECONDS, lambda: operation(*url_to_fs(url)))
-        except TimeoutError:
-            cause = f"no answer in {ATTEMPT_SECONDS:g} s"
-        except (OSError, RuntimeError) as error:  # hdfs-native raises both
-            cause = str(error).partition("\n")[0]
+    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
+
+    failures = (OSError, RuntimeError)  # hdfs-native raises both
+    retrying = Retrying(
+        stop=stop_after_attempt(ATTEMPTS), retry=retry_if_exception_type(failures), reraise=True
+    )
+    try:
+        return retrying(within, ATTEMPT_SECONDS, lambda: operation(*url_to_fs(url)))
+    except TimeoutError:
+        cause = f"no answer in {ATTEMPT_SECONDS:g} s"
+    except failures as error:
+        cause = str(error).partition("\n")[0]
     raise UnavailableError(
         f"cannot use the lake at {url} ({cause}); check that it is up, writable and not full"
     )

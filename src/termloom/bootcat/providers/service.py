@@ -4,15 +4,13 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from email.message import Message
-from http.client import HTTPException
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import Request, urlopen
+
+import httpx
+from tenacity import Retrying
 
 from termloom.errors import TermloomError, UnavailableError
-from termloom.sources.waiting import LONGEST_WAIT_SECONDS, USER_AGENT, retry_after
+from termloom.sources import http
 
 RETRY_SECONDS: tuple[float, ...] = (1, 2, 4, 8)
 TIMEOUT_SECONDS = 60
@@ -23,7 +21,7 @@ RESUME = "run it again later: what was fetched is kept"
 @dataclass(frozen=True)
 class Answer:
     status: int
-    headers: Message
+    headers: httpx.Headers
     content: dict[str, Any]  # empty if the body is no JSON object
 
 
@@ -34,48 +32,47 @@ class Service:
     gap: float  # seconds between requests
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     remedy_for_429: str | None = None  # if waiting does not help with this service
-    _not_before: float = 0
+
+    def __post_init__(self) -> None:
+        self._throttle, hooks = http.Throttle(), {"response": [self._drop_key]}
+        self._http = http.service_client(TIMEOUT_SECONDS, follow_redirects=True, event_hooks=hooks)
 
     def asked_wait(self, answer: Answer) -> float:
-        """How long the service wants to be left alone after this answer."""
-        return retry_after(answer.headers.get("Retry-After"))
+        """The seconds that the service asks us to wait after this answer."""
+        return http.retry_after(answer.headers.get("Retry-After"))
 
     def ask(self, **parameters: str | int) -> Answer:
         """The first answer that a retry would not change."""
-        for backoff in (*RETRY_SECONDS, 0):
-            wait = self._not_before - time.monotonic()
-            if wait > max(LONGEST_WAIT_SECONDS, self.gap):
-                raise UnavailableError(
-                    f"{self.name} takes no more searches for {wait / 60:,.0f} minutes; {RESUME}"
-                )
-            time.sleep(max(0, wait))
-            try:
-                answer = self._get(parameters)
-            except (OSError, HTTPException) as error:
-                cause = str(getattr(error, "reason", type(error).__name__))
-                self._not_before = time.monotonic() + backoff
-                continue
-            again = answer.status == 429 or answer.status >= 500
-            rest = max(self.gap, self.asked_wait(answer), backoff if again else 0)
-            self._not_before = time.monotonic() + rest
-            if not again:
-                return answer
-            cause = f"HTTP {answer.status}"
-        if cause == "HTTP 429" and self.remedy_for_429:
-            raise TermloomError(f"{self.name} at {self.url} answered 429, {self.remedy_for_429}")
-        raise UnavailableError(f"{self.name} at {self.url} does not answer ({cause}); {RESUME}")
+        try:
+            return Retrying(**http.retry_policy(RETRY_SECONDS))(self._get, parameters)
+        except http.RetryableError as cause:
+            where = f"{self.name} at {self.url}"
+            if str(cause) == "HTTP 429" and self.remedy_for_429:
+                raise TermloomError(f"{where} answered 429, {self.remedy_for_429}") from None
+            raise UnavailableError(f"{where} does not answer ({cause}); {RESUME}") from None
 
     def _get(self, parameters: dict[str, str | int]) -> Answer:
-        usual = {"User-Agent": USER_AGENT, "Accept": "application/json"}
-        request = Request(f"{self.url}?{urlencode(parameters)}", headers=usual)
-        for name, value in self.headers.items():
-            # A redirect must not take a key elsewhere.
-            request.add_unredirected_header(name, value)
+        wait = self._throttle.seconds_left()
+        if wait > max(http.LONGEST_WAIT_SECONDS, self.gap):
+            raise UnavailableError(
+                f"{self.name} takes no more searches for {wait / 60:,.0f} minutes; {RESUME}"
+            )
+        time.sleep(wait)
+        headers, content = {"Accept": "application/json", **self.headers}, None
         try:
-            reply = urlopen(request, timeout=TIMEOUT_SECONDS)
-        except HTTPError as error:
-            reply = error
-        content = None
-        with reply, suppress(ValueError):
-            content = json.loads(reply.read(MOST_BYTES))
-        return Answer(reply.status, reply.headers, content if isinstance(content, dict) else {})
+            with self._http.stream("GET", self.url, params=parameters, headers=headers) as reply:
+                body = next(reply.iter_bytes(MOST_BYTES), b"")
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise http.RetryableError(str(error) or type(error).__name__) from None
+        with suppress(ValueError):
+            content = json.loads(body)
+        answer = Answer(reply.status_code, reply.headers, content if type(content) is dict else {})
+        self._throttle.pause(max(self.gap, self.asked_wait(answer)))
+        if answer.status == 429 or answer.status >= 500:
+            raise http.RetryableError(f"HTTP {answer.status}")
+        return answer
+
+    def _drop_key(self, reply: httpx.Response) -> None:
+        """A redirect copies the request's headers, and must not take a key elsewhere."""
+        for name in self.headers:
+            reply.request.headers.pop(name, None)

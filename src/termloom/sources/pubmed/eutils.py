@@ -3,15 +3,20 @@
 import os
 import re
 import time
-from http.client import HTTPException
-from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import urlopen
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+import httpx
+from tenacity import Retrying
+
 from termloom.errors import TermloomError, UnavailableError
+from termloom.sources.http import (
+    RetryableError,
+    Throttle,
+    retry_after,
+    retry_policy,
+    service_client,
+)
 from termloom.sources.locations import redacted
-from termloom.sources.waiting import retry_after
 
 KEY_VARIABLE = "NCBI_API_KEY"
 REQUESTS_A_SECOND = 3
@@ -23,11 +28,6 @@ LONGEST_WAIT_SECONDS = 120
 TIMEOUT_SECONDS = 120
 
 
-class _RetryError(Exception):
-    def __init__(self, cause: str, seconds: float = 0) -> None:
-        self.cause, self.seconds = cause, seconds
-
-
 class Client:
     def __init__(self, url: str, email: str | None) -> None:
         self._url = url.rstrip("/")
@@ -35,46 +35,41 @@ class Client:
         identity = {"db": "pubmed", "tool": "termloom", "email": email, "api_key": self._key}
         self._identity = {name: value for name, value in identity.items() if value}
         self._gap = SPACING / (REQUESTS_A_SECOND_WITH_KEY if self._key else REQUESTS_A_SECOND)
-        self._next = 0.0
+        self._throttle, self._http = Throttle(), service_client(TIMEOUT_SECONDS)
 
     def ask(self, utility: str, root: str, **parameters: str | int) -> Element:
         """A whole reply whose root element is `root`, after as many tries as that takes."""
-        for wait in (*RETRY_SECONDS, 0):
-            time.sleep(max(0, self._next - time.monotonic()))
-            self._next = time.monotonic() + self._gap
-            try:
-                return self._reply(self._post(utility, parameters), root)
-            except _RetryError as retry:
-                cause = retry.cause
-                pause = max(wait, min(retry.seconds, LONGEST_WAIT_SECONDS), self._gap)
-                self._next = time.monotonic() + pause
-        raise UnavailableError(
-            f"PubMed at {redacted(self._url)} failed {len(RETRY_SECONDS) + 1} times ({cause}); "
-            "check the query and the network, then refresh again: what was fetched is kept"
-        )
+        retrying = Retrying(**retry_policy(RETRY_SECONDS))
+        try:
+            return retrying(lambda: self._reply(self._post(utility, parameters), root))
+        except RetryableError as cause:
+            raise UnavailableError(
+                f"PubMed at {redacted(self._url)} failed {len(RETRY_SECONDS) + 1} times ({cause}); "
+                "check the query and the network, then refresh again: what was fetched is kept"
+            ) from None
 
     def _post(self, utility: str, parameters: dict[str, str | int]) -> bytes:
+        time.sleep(self._throttle.seconds_left())
+        self._throttle.pause(self._gap)
         # A POST takes long queries and id lists, and keeps the key out of any log of URLs.
-        form = urlencode({**self._identity, "retmode": "xml", **parameters}).encode()
+        form = {**self._identity, "retmode": "xml", **parameters}
         try:
-            with urlopen(f"{self._url}/{utility}.fcgi", form, TIMEOUT_SECONDS) as reply:
-                return reply.read()
-        except HTTPError as error:
-            with error:
-                # NCBI also answers 400 to sound requests when it is overloaded.
-                if error.code in (401, 403, 404, 410):
-                    raise TermloomError(
-                        f"PubMed at {redacted(self._url)} answered HTTP {error.code}; "
-                        f"check the address and {KEY_VARIABLE}"
-                    ) from None
-                if error.code == 400 and b"API key invalid" in error.read(1_000):
-                    raise TermloomError(
-                        f"PubMed does not accept the key; correct or unset {KEY_VARIABLE}"
-                    ) from None
-                seconds = retry_after(error.headers.get("Retry-After"))
-                raise _RetryError(f"HTTP {error.code}", seconds) from None
-        except (OSError, HTTPException) as error:
-            raise _RetryError(str(getattr(error, "reason", type(error).__name__))) from None
+            reply = self._http.post(f"{self._url}/{utility}.fcgi", data=form)
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise RetryableError(self._quoted(str(error) or type(error).__name__)) from None
+        if reply.is_success:
+            return reply.content
+        if reply.is_redirect or reply.status_code in (401, 403, 404, 410):
+            raise TermloomError(
+                f"PubMed at {redacted(self._url)} answered HTTP {reply.status_code}; "
+                f"check the address and {KEY_VARIABLE}"
+            )
+        # Any other 400 is retried, as NCBI answers so to sound requests when it is overloaded.
+        if reply.status_code == 400 and "API key invalid" in reply.text:
+            raise TermloomError(f"PubMed does not accept the key; correct or unset {KEY_VARIABLE}")
+        asked = retry_after(reply.headers.get("Retry-After"))
+        self._throttle.pause(min(asked, LONGEST_WAIT_SECONDS))
+        raise RetryableError(f"HTTP {reply.status_code}")
 
     def _reply(self, body: bytes, root: str) -> Element:
         """Errors arrive with status 200 too: as JSON, as an ERROR element, or as a cut reply."""
@@ -82,13 +77,12 @@ class Client:
             reply = fromstring(body)
         except ParseError:
             said = re.search(r'"error"\s*:\s*"([^"]*)', body[:1_000].decode(errors="replace"))
-            raise _RetryError(
-                self._quoted(said[1]) if said else "the reply was cut short"
-            ) from None
+            cause = self._quoted(said[1]) if said else "the reply was cut short"
+            raise RetryableError(cause) from None
         if error := reply.findtext("ERROR"):
-            raise _RetryError(self._quoted(error))
+            raise RetryableError(self._quoted(error))
         if reply.tag != root:
-            raise _RetryError(f"the reply is <{reply.tag}>, not <{root}>")
+            raise RetryableError(f"the reply is <{reply.tag}>, not <{root}>")
         return reply
 
     def _quoted(self, message: str) -> str:
