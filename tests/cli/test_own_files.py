@@ -25,6 +25,11 @@ def folder(tmp_path):
     [
         "extract -o out.csv",
         "extract -o out.xlsx",
+        "extract -o out.txt",
+        "extract -o out",
+        *(f"extract --format {format} -o out.txt" for format in ("csv", "jsonl", "tbx", "skos")),
+        "keywords -o out.txt",
+        "collocations -o out.txt",
         "extract -o out.jsonl",
         "extract --report out.html",
         "keywords -o out.tsv",

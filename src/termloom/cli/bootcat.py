@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from termloom.cli.extract import TABLE_COLUMNS
-from termloom.cli.options import given, with_options
+from termloom.cli.options import given, named_files, with_options
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.progress_bar import progress_bar
 from termloom.cli.running import Running, default_top, say
@@ -77,9 +77,11 @@ def bootcat(
     from termloom.services import grown
     from termloom.sources import read_documents
 
-    home, destination = Home.default(), Output.choose(format, output)
+    home = Home.default()
     project = Project(folder.expanduser().resolve()) if folder else grown.named_project(home, name)
     growth = settings_for(project, _given(arguments))
+    inputs = [seeds, urls, project.folder, *named_files(growth.term_settings)]
+    destination = Output.choose(format, output, inputs)
     options = ExtractOptions.parse({**growth.term_settings, "top": top or default_top(destination)})
     if add:
         grown.corpus_file(home, name, project)

@@ -5,7 +5,14 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, given, with_options
+from termloom.cli.options import (
+    READING_FLAGS,
+    EngineFlag,
+    PathsArgument,
+    given,
+    named_files,
+    with_options,
+)
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
 from termloom.errors import TermloomError
@@ -55,7 +62,7 @@ def collocations(
     from termloom.sources import read_documents
 
     running = Running()
-    destination = Output.choose(format, output, paths)
+    destination = Output.choose(format, output, [*paths, *named_files(settings)])
     options = CollocationOptions.parse(
         settings
         | given(metric=metric, top=top or default_top(destination), engine=engine)

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from termloom.cli.options import EngineFlag, PathsArgument, with_options
+from termloom.cli.options import EngineFlag, PathsArgument, named_files, with_options
 from termloom.cli.output import (
     FORMATS,
     GLOSSARY_FORMATS,
     GlossaryFormatFlag,
     Output,
     OutputFlag,
-    check_no_document,
-    check_writable,
 )
+from termloom.cli.overwriting import check_output
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
+from termloom.cli.writing import writing
 from termloom.errors import TermloomError, UsageError
 from termloom.methods.terms.metrics import METRICS
 
@@ -58,10 +58,10 @@ def extract(
     from termloom.tables import TERMS
 
     running = Running()
-    destination = Output.choose(format, output, paths, GLOSSARY_FORMATS)
+    inputs = [*paths, *named_files(settings)]
+    destination = Output.choose(format, output, inputs, GLOSSARY_FORMATS)
     if report:
-        check_writable(report, paths)
-        check_no_document(report, paths)
+        check_output(report, inputs)
         if output and output.resolve() == report.resolve():
             raise UsageError("--report and --output name one file; give each its own")
     if explain and destination.format not in FORMATS:
@@ -109,15 +109,20 @@ def _write_report(
 
     articles = extracted_articles(result.evidence, rows, REPORT_EXAMPLES)
     summary = "; ".join(_facts(result, metric, len(rows)))
-    report.write_text("".join(as_report(articles, _heading(result, paths), summary)), "utf-8")
+    with writing(report) as file:
+        file.writelines(
+            text.encode() for text in as_report(articles, _heading(result, paths), summary)
+        )
 
 
 def _heading(result: "Extraction", paths: list[str]) -> "Heading":
     from termloom.glossary import Heading
+    from termloom.sources.locations import redacted
 
     # A URL may hold a password, and a glob or a pipe has no name to give.
     source = Path(paths[0])
     name = source.resolve().name.partition(".")[0] if len(paths) == 1 and source.exists() else ""
+    name = redacted(name)  # a file's name need not be UTF-8
     return Heading(name or "the corpus", result.evidence.language.code, name)
 
 

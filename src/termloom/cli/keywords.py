@@ -5,7 +5,14 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from termloom.cli.options import READING_FLAGS, EngineFlag, PathsArgument, given, with_options
+from termloom.cli.options import (
+    READING_FLAGS,
+    EngineFlag,
+    PathsArgument,
+    given,
+    named_files,
+    with_options,
+)
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.running import Running, count, reading_facts
 from termloom.errors import TermloomError
@@ -57,7 +64,7 @@ def keywords(
     from termloom.sources import read_documents
 
     running = Running()
-    destination = Output.choose(format, output, paths)
+    destination = Output.choose(format, output, [*paths, *named_files(settings)])
     own = given(metric=metric, scope=scope, top=top, per_document=per_document, engine=engine)
     options = KeywordOptions.parse(settings | own)
     result, rows = running.compute(find_keywords, partial(read_documents, paths), options)

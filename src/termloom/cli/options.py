@@ -80,6 +80,16 @@ def with_options(only: Mapping[str, str | None] | None = None) -> Callable[[Comm
     return decorate
 
 
+def named_files(settings: Mapping[str, Any]) -> list[str | Path]:
+    """The values of the shared flags that may name a file or folder to read."""
+    return [
+        settings[name]
+        for flags in _FLAGS.values()
+        for name, (_, metavar, _) in flags.items()
+        if name in settings and ("FILE" in metavar or "PATH" in metavar)
+    ]
+
+
 def given(**flags: Any) -> dict[str, Any]:
     """Only the flags that were used, so that the settings' own defaults apply to the rest."""
     return {name: value for name, value in flags.items() if value not in (None, [])}

@@ -1,12 +1,14 @@
 """`termloom train-tagger`."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from termloom.cli.output import check_writable
+from termloom.cli.overwriting import check_output
 from termloom.cli.running import say
+from termloom.cli.writing import writing
 
 
 def train_tagger(
@@ -37,14 +39,17 @@ def train_tagger(
     from termloom.text.languages import find_language
     from termloom.text.training import accuracy, tagged_sentences, train
 
-    check_writable(output, [*sources, *(test or [])])
+    check_output(output, [*sources, *(test or []), teacher])
     options = Options.parse({"language": language, "text_column": text_column or ()})
     rules = find_language(options.language_code)
     held_out = tagged_passages(test, options, None, say) if test else None
     sentences = tagged_sentences(tagged_passages(sources, options, teacher, say), rules)
     say(f"Training on {sum(map(len, sentences)):,} tokens")
     model = train(sentences, iterations)
-    model.save(output)
+    saved = BytesIO()  # Polars would turn a full disk into an error of its own
+    model.save(saved)
+    with writing(output) as file:
+        file.write(saved.getbuffer())
     say(f"Wrote {output}; use it with --tagger {output}")
     if held_out is not None:
         share, tokens = accuracy(model, held_out, rules)

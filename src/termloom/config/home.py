@@ -82,8 +82,12 @@ def private(path: str, flags: int) -> int:
 def write_private(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that no reader and no crash sees half of it."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with open(draft, "wb", opener=private) as file:
-        file.write(content.encode() if isinstance(content, str) else content)
-        file.flush()
-        os.fsync(file.fileno())
+    try:
+        with open(draft, "wb", opener=private) as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
     draft.replace(path)

@@ -59,6 +59,18 @@ def as_table(rows: pl.DataFrame) -> str:
 
 
 def write_xlsx(rows: pl.DataFrame, file: IO[bytes]) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    # XlsxWriter wraps a disk's error in its own, and later writes again to the file that failed.
+    packed = BytesIO()
+    try:
+        _write_sheet(rows, packed)
+    except FileCreateError as error:
+        raise error.args[0] from None
+    file.write(packed.getbuffer())
+
+
+def _write_sheet(rows: pl.DataFrame, file: IO[bytes]) -> None:
     from xlsxwriter import Workbook
 
     # XlsxWriter would take such a text for its own markup.

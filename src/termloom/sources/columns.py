@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from termloom.sources.own_results import are_result_columns
 from termloom.sources.records import OWN_OUTPUT, Record, UnreadableError
 
 Row = Mapping[str, Any]
@@ -20,13 +21,6 @@ TEXT_NAMES = (
 TITLE_NAMES = ("title", "articletitle", "documenttitle", "headline", "heading")
 ID_NAMES = ("id", "docid", "documentid", "pmid", "pubmedid", "identifier", "filename", "doi", "url")
 USUAL_NAMES = frozenset(ID_NAMES).union(TITLE_NAMES, *TEXT_NAMES)
-# Columns that mark a list of Termloom's own, as `-o` leaves one among the documents.
-_RESULT_NAMES = (
-    {"rank", "term", "variants", "acronyms"},
-    {"document", "rank", "keyword", "score"},
-    {"category", "rank", "keyword"},
-    {"rank", "left", "right", "score"},
-)
 _MISSING = frozenset({"nan", "null", "none", "na", "n/a", "#n/a", "<na>"})
 _PROSE_WORDS = 3
 
@@ -90,7 +84,7 @@ def choose_columns(sample: Sequence[Row], wanted: Sequence[str]) -> Columns:
                 f"it has no column {' or '.join(map(repr, wanted))}; "
                 f"give --text-column one of {listing}"
             )
-    elif any(marks.issubset(names) for marks in _RESULT_NAMES):
+    elif are_result_columns(names):
         raise UnreadableError(OWN_OUTPUT)
     else:
         found = _likely_texts(sample, [name for name in names if name not in (title, id_)], title)

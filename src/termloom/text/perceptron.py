@@ -7,7 +7,7 @@ decimals, so they are held as whole thousandths and sums are exact.
 import io
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 import numpy as np
 import polars as pl
@@ -91,7 +91,7 @@ class Perceptron:
             )
         return cls(pl.read_parquet(model))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path | IO[bytes]) -> None:
         self.table.write_parquet(
             path, compression_level=19, metadata={"termloom_tagger": FORMAT_VERSION}
         )

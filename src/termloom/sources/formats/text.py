@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from termloom.sources.decoding import decode
 from termloom.sources.formats import medline
-from termloom.sources.records import Content, Record
+from termloom.sources.own_results import is_result_text
+from termloom.sources.records import OWN_OUTPUT, Content, Record, UnreadableError
 from termloom.sources.running_heads import without_running_heads
 
 # PubMed's own site saves MEDLINE records as .txt.
@@ -14,6 +15,8 @@ _MEDLINE = re.compile(r"\s*PMID- \d+\s+[A-Z]{2}[A-Z ]{2}- ")
 
 def read(content: Content) -> Iterator[Record]:
     text = decode(content)
+    if is_result_text(text):
+        raise UnreadableError(OWN_OUTPUT)
     if _MEDLINE.match(text):
         yield from medline.citations(text, content.share)
     else:
