@@ -42,7 +42,7 @@ def shown(counts: Counts, options: PairOptions, minimum: int, engine: Engine) ->
         wanted = {tags for pattern in options.pattern for tags in tag_pairs(pattern)}
         pairs = pairs.filter(nw.col("pattern").is_in(sorted(wanted)))
     if options.stopwords:
-        stop_words = folded(read_word_list(options.stopwords)).to_list()
+        stop_words = folded(read_word_list(options.stopwords, options.language_code)).to_list()
         pairs = pairs.filter(~nw.col("left").is_in(stop_words), ~nw.col("right").is_in(stop_words))
     if options.script:
         # Java names scripts otherwise than Polars does.

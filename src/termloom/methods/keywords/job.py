@@ -43,7 +43,7 @@ class Job:
         """The user's list, or else the language's."""
         if self.options.stopwords is None:
             return self.language.stop_words
-        own = frozenset(folded(read_word_list(self.options.stopwords)))
+        own = frozenset(folded(read_word_list(self.options.stopwords, self.options.language_code)))
         return own | self.language.stop_words if self.extends_stop_words else own
 
 

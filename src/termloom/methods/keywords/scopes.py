@@ -83,7 +83,7 @@ def _shown(rows: nw.LazyFrame, job: Job) -> nw.LazyFrame:
     keys = read_keys(options.exclude, language)
     if options.stopwords:
         # A stop list's words are in no keyword; its phrases are hidden here.
-        entries = read_word_list(options.stopwords)
+        entries = read_word_list(options.stopwords, options.language_code)
         keys |= frozenset(term_keys(entries.filter(entries.str.contains(r"\s")), language))
     if not keys:
         return rows
