@@ -67,7 +67,7 @@ def test_a_faulty_document_warns_and_is_shown(stored, planted, column):
     note = check_documents(ingested(stored, [*prose(3), planted]), stored.engine)
     assert len(note["warnings"]) == 1
     assert unmet(stored)[column]["observed"] == [{"metric": None, "value": 0.25}]
-    assert unmet(stored)[column]["examples"][-1]["id"] == "doc3.txt"
+    assert "doc3.txt" in unmet(stored)[column]["examples"][-1].values()
 
 
 def test_one_unreadable_file_of_two_only_warns(stored):

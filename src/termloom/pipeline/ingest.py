@@ -84,6 +84,7 @@ def ingest(run: Run, engine: Engine) -> dict[str, Any]:
         "duplicates": reading.duplicates,
         "superseded": reading.superseded,
         "empty": reading.empty,
+        "empty_files": [(name, o.empty) for name, o in sorted(outcomes.items()) if o.empty],
         "set_aside": [entry._asdict() for entry in reading.set_aside],
     }
     run.lake.write_note(run.id, "ingest", note)

@@ -1,5 +1,6 @@
 """Measuring a run's documents: empty, duplicate, foreign, garbled, set aside, and how many."""
 
+from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -10,10 +11,11 @@ from termloom.engines import Engine
 from termloom.pipeline.checks import Measurements, count, first_rows
 from termloom.pipeline.checks.passages import SIGNS, passage_signs
 
-# A document is garbled when it has this many marks of bad decoding, and this many a character.
+# A garbled document has at least this many signs of bad decoding, in all and per character.
 GARBLED_MARKS, GARBLED_DENSITY = 3, 0.005
 # A corpus smaller than this may shrink by any share.
 SMALL_CORPUS = 20
+EMPTY_FILES = 50  # the most that a report lists
 
 DESCRIBED = ("id", "source", "excerpt", "garbage", "language")
 FAULTS = {
@@ -24,7 +26,6 @@ FAULTS = {
     "duplicate": nw.col("copies") > 1,
 }
 SHOWN = {
-    "empty": ("id", "source"),
     "foreign": ("id", "language", "excerpt"),
     "garbled": ("id", "garbage"),
     "duplicate": ("excerpt", "id", "copies"),
@@ -49,10 +50,18 @@ def measure_documents(
     )
     found = engine.collect(totals).fill_null(0).row(0, named=True)
     examples = {
-        f"{name}_share": first_rows(engine, documents.filter(fault), *SHOWN[name])
-        for name, fault in FAULTS.items()
+        f"{name}_share": first_rows(engine, documents.filter(FAULTS[name]), *columns)
+        for name, columns in SHOWN.items()
         if found[name]
     }
+    # Runs of the first release did not record which files had empty documents.
+    empty = Counter(dict(ingest.get("empty_files", ())))
+    if found["empty"]:
+        blank = first_rows(engine, documents.filter(FAULTS["empty"]), "source")
+        empty.update(row["source"] for row in blank)
+    examples["empty_share"] = [
+        {"file": file, "empty documents": number} for file, number in empty.most_common(EMPTY_FILES)
+    ]
 
     size = found["rows"] - found["empty"]
     guarded = previous is not None and previous >= SMALL_CORPUS and not accept_loss

@@ -3,6 +3,7 @@
 from typing import Any
 
 Result = dict[str, Any]
+NAMED_FILES = 5
 
 
 def observed(result: Result) -> str:
@@ -28,6 +29,9 @@ def expected(result: Result) -> str:
 
 def one_line(result: Result) -> str:
     finding = f"found {observed(result)}, expected {expected(result)}"
+    if files := [row["file"] for row in result["examples"] if "file" in row]:
+        finding += f"; in {', '.join(files[:NAMED_FILES])}"
+        finding += " and others" if len(files) > NAMED_FILES else ""
     remedy = f"; {result['remedy']}" if result["remedy"] else ""
     return f'"{result["description"]}" does not hold ({finding}){remedy}'
 
