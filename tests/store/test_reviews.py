@@ -208,8 +208,6 @@ def test_a_terms_examples_neighbours_signals_and_history(stored):
     assert "stent" in found["new"]
     assert "heart failure" in found["rising"]
     assert "beta blocker" in found["vanished"]
-    backwards = read_changes(stored.uri, stored.name, "r1", "r2")["changes"]
-    assert "heart failure" in {row["key"] for row in backwards["falling"]}
     with stored.database() as database:
         assert set(database.termhood.find_one()) == {*ranked().columns, "run_id"}
         assert "concept" not in database.candidates.find_one()

@@ -3,13 +3,14 @@
 from math import sqrt
 from typing import Literal, get_args
 
+from termloom.errors import UsageError
 from termloom.store import details, runs, terms
 from termloom.store.mongo import Database, Document, only, open_corpus
 from termloom.text.keys import concept
 
 Kind = Literal["new", "rising", "falling", "vanished"]
 DEPTH = 2_000
-# A term whose count held falls only if its rate dropped by this many standard deviations.
+# If a term's count did not drop, its rate must drop by this many standard deviations to be a fall.
 SURE_FALL = 2.0
 _FIELDS = only(["rank", "term", "key", "frequency"])
 
@@ -22,9 +23,14 @@ def read_changes(
     metric: str | None = None,
     depth: int = DEPTH,
 ) -> Document:
-    """By default from the published run's predecessor to it. `since` is None if it has none."""
+    """Compare the run `since` with a later one: by default, the last two that were published.
+
+    In the result, `since` is None if there is no earlier run.
+    """
 
     def read(run: Document) -> Document:
+        if since and since >= run["_id"]:
+            raise UsageError("since must name an earlier run than the one it is compared with")
         name, kept = terms.chosen_metric(run, metric), details.kept_runs(database)
         older = (r["_id"] for r in kept if r["_id"] < run["_id"] and not r.get("withdrawn"))
         before = since or max(older, default=None)
@@ -59,9 +65,13 @@ def _compare(
 
     found: dict[Kind, list[Document]] = {kind: [] for kind in get_args(Kind)}
     share = later["words"] / (earlier["words"] + later["words"])
+    # A rarer term is hidden by one of the runs, so its absence there says nothing.
+    floor = max(run["min_frequency"] for run in pair)
     for name in names:
         old, new = (side.get(name, {}) for side in sides)
         before, after = old.get("frequency", 0), new.get("frequency", 0)
+        if max(before, after) < floor:
+            continue
         both = before + after
         shift = (after - both * share) / sqrt(both * share * (1 - share))
         if kind := _kind(before, after, shift):

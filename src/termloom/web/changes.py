@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from termloom.store.changes import DEPTH, Kind, read_changes
+from termloom.store.runs import published_run
 from termloom.web.access import CorpusName, MongoUri
 from termloom.web.corpus_page import Page
 from termloom.web.parameters import Limit, Offset, PageNumber
@@ -26,9 +27,20 @@ def changes_page(
     kind: Kind = "new",
     page: PageNumber = 1,
 ) -> Response:
-    found = read_changes(uri, corpus, run, since, metric, depth)
+    published = published_run(uri, corpus)
+    # Choosing an earlier "To" can leave "From" after it. Then the run before "To" is used.
+    reset = bool(since and since >= (run or published or ""))
+    found = read_changes(uri, corpus, run, None if reset else since, metric, depth)
     paging = Paging(page, len(found["changes"][kind]))
-    return show("changes.html", section="changes", kind=kind, paging=paging, found=found)
+    return show(
+        "changes.html",
+        section="changes",
+        kind=kind,
+        paging=paging,
+        found=found,
+        reset=reset,
+        published=published,
+    )
 
 
 @router.get("/api/corpora/{corpus}/changes")
