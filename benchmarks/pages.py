@@ -148,6 +148,7 @@ class BenchmarkHost:
         self.mongo_uri = lambda: uri
         self.readable_corpora = lambda user: [NAME]
         self.may_edit = lambda user, corpus: True
+        self.recent_runs = lambda job, limit: []
         self.links = lambda root: SimpleNamespace(job=lambda *names: None)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from airflow.sdk import DAG, Param
 
 from termloom.config.corpus import NAME
+from termloom.config.jobs import BOOTCAT_JOB
 from termloom.plugins import growing
 
 
@@ -21,7 +22,7 @@ def number(title: str, description: str, section: str = "Size") -> Param:
     return optional("integer", title, description, minimum=1, section=section)
 
 
-# What is left empty keeps its default or, when a corpus is resumed, its earlier value.
+# Every field but the name starts as None, so that a resumed corpus keeps what is left alone.
 FORM = {
     "name": Param(
         type="string",
@@ -31,19 +32,19 @@ FORM = {
     ),
     "seeds": lines("Seeds", "Terms of the domain, one a line. About 20 work well."),
     "language": optional("string", "Language", "A code such as fr or ja. English unless given."),
-    "provider": Param(
-        "searxng",
-        type="string",
-        enum=["searxng", "brave", "pubmed", "urls"],
-        title="Search provider",
-        description="Brave's key is the password of the connection termloom_brave.",
+    "provider": optional(
+        "string",
+        "Search provider",
+        "searxng unless given. Brave's key is the password of the connection termloom_brave.",
+        enum=[None, "searxng", "brave", "pubmed", "urls"],
+        values_display={"None": "As before, or searxng"},
     ),
     "search_url": optional("string", "SearXNG server", "Its address, with no password."),
-    "pause": Param(
-        False,
-        type="boolean",
-        title="Pause between rounds",
-        description="Wait on the BootCaT page, where you can strike seeds that are off the topic.",
+    "pause": optional(
+        "boolean",
+        "Pause between rounds",
+        "Wait on the BootCaT page, where you can strike seeds that are off the topic. "
+        "If you leave this alone, a resumed corpus pauses as it did before.",
     ),
     "rounds": number("Rounds", "3 unless given."),
     "target_words": number("Target size", "Stop after the round that reaches this many words."),
@@ -58,11 +59,10 @@ FORM = {
         "Another grown corpus, to stand for general language.",
         section="More",
     ),
-    "everyday": Param(
-        False,
-        type="boolean",
-        title="Everyday words",
-        description="Seed with everyday words, to grow a reference.",
+    "everyday": optional(
+        "boolean",
+        "Everyday words",
+        "Seed with everyday words, to grow a reference.",
         section="More",
     ),
     "random_seed": optional("integer", "Random seed", "Decides the queries.", section="More"),
@@ -73,7 +73,7 @@ FORM = {
 }
 
 with DAG(
-    growing.DAG_ID,
+    BOOTCAT_JOB,
     description="Grow a corpus and its terms from a few seed words.",
     schedule=None,
     params=FORM,

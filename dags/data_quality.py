@@ -8,8 +8,10 @@ from airflow.sdk.exceptions import AirflowSkipException
 
 from termloom.config.corpus import NAME, corpus_files
 from termloom.config.home import Home
+from termloom.config.jobs import AUDIT_JOB, audit_task, id_at
 from termloom.plugins import connections
-from termloom.plugins.tasks import counts, id_at, no_hopeless_retry
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import counts
 
 
 @task(owner="termloom", retries=2, execution_timeout=timedelta(hours=1))
@@ -19,7 +21,7 @@ def audit_corpus(name: str) -> dict[str, Any]:
     from termloom.store.runs import published_run
 
     audit_id = id_at(get_current_context()["dag_run"].run_after)
-    with no_hopeless_retry():
+    with reporting_failure():
         uri = connections.mongo_uri()
         run_id = published_run(uri, name)
         if run_id is None:
@@ -36,7 +38,7 @@ files = {
 first_saved = min((file.stat().st_mtime for file in files.values()), default=0)
 
 with DAG(
-    "termloom_data_quality",
+    AUDIT_JOB,
     description="Check the published run of each corpus again, by today's suites.",
     schedule="0 6 * * *" if files else None,
     start_date=datetime.fromtimestamp(int(first_saved), UTC),
@@ -47,4 +49,4 @@ with DAG(
     tags={"termloom"},
 ) as dag:
     for corpus_name in files:
-        audit_corpus.override(task_id=f"audit_{corpus_name}")(corpus_name)
+        audit_corpus.override(task_id=audit_task(corpus_name))(corpus_name)

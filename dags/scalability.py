@@ -4,13 +4,14 @@ import logging
 from datetime import timedelta
 
 from airflow.sdk import DAG, Param, get_current_context, task
-from airflow.sdk.exceptions import AirflowFailException
 
 from termloom.config.corpus import NAME
+from termloom.config.jobs import SCALABILITY_JOB, id_at
 from termloom.errors import TermloomError
 from termloom.methods.terms.metrics import METRICS
 from termloom.plugins import connections
-from termloom.plugins.tasks import id_at
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import filled_in
 
 FORM = {
     "corpus": Param(
@@ -25,7 +26,12 @@ FORM = {
         title="Grow by",
         description="Copies of the same documents, or distinct ones, which add vocabulary.",
     ),
-    "sizes": Param([1, 2, 3, 4, 5], type="array", title="Sizes", description="One a line."),
+    "sizes": Param(
+        [1, 2, 3, 4, 5],
+        type="array",
+        title="Sizes",
+        description="Whole numbers from 1 to 100, one a line.",
+    ),
     "runs": Param(10, type="integer", minimum=1, title="Runs of each size"),
     "documents": Param(
         None,
@@ -49,10 +55,11 @@ def time_stages() -> None:
     from termloom.store.runs import published_run
 
     context = get_current_context()
-    values = {name: context["params"][name] for name in FORM}
+    values = filled_in(context["params"], FORM)
+    values["sizes"] = " ".join(values.get("sizes", [])).replace(",", " ").split()
     corpus = values.pop("corpus")
     experiment_id = id_at(context["dag_run"].run_after)
-    try:
+    with reporting_failure():
         plan, uri = Plan.parse(values), connections.mongo_uri()
         run_id = published_run(uri, corpus)
         if run_id is None:
@@ -62,12 +69,10 @@ def time_stages() -> None:
             Experiment(experiment_id, plan, published, engine).run_all(
                 logging.getLogger(__name__).info
             )
-    except TermloomError as error:
-        raise AirflowFailException(str(error)) from None
 
 
 with DAG(
-    "termloom_scalability",
+    SCALABILITY_JOB,
     description="Time preprocessing and each metric on a corpus of growing size.",
     schedule=None,
     params=FORM,

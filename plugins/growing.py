@@ -6,20 +6,20 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
 
 from airflow.sdk import Connection, get_current_context, task
 from airflow.sdk.exceptions import AirflowNotFoundException
 
 from termloom.config.home import Home
-from termloom.errors import UsageError
-from termloom.plugins.tasks import no_hopeless_retry
+from termloom.errors import TermloomError, UsageError
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import filled_in
 
 if TYPE_CHECKING:
     from termloom.bootcat.project import Project
 
-DAG_ID = "termloom_bootcat"
 BRAVE = "termloom_brave"
 LONGEST_PAUSE = timedelta(days=30)
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 def _project() -> Iterator[Project]:
     from termloom.services.grown import named_project
 
-    with no_hopeless_retry():
+    with reporting_failure():
         yield named_project(Home.default(), get_current_context()["params"]["name"])
 
 
@@ -38,28 +38,23 @@ def prepare(fields: list[str]) -> None:
     from termloom.bootcat import rounds
     from termloom.services import grown
 
-    home, params = Home.default(), dict(get_current_context()["params"])
-    # A run's conf may hold more than the form, but must not choose files for the task to read.
-    filled = {name: _without_blank_lines(params[name]) for name in fields}
-    given = {name: value for name, value in filled.items() if value not in (None, "", [])}
-    if not params["everyday"]:
-        del given["everyday"]
+    home = Home.default()
+    # Only the form's fields are read, so a run's conf cannot choose files for the task to open.
+    given = filled_in(get_current_context()["params"], fields)
     with _project() as project:
         if "reference" in given:
             given["reference"] = str(grown.named_project(home, given["reference"]).documents)
         growth = rounds.settings_for(project, given)
-        # Or whoever may trigger the DAG could have an API key sent to them.
+        # Otherwise anyone who may trigger the DAG could have an API key sent to their server.
         if "search_url" in given and growth.provider != "searxng":
-            raise UsageError("only the provider searxng takes a server; leave it empty")
+            raise UsageError(
+                "only the provider searxng takes a server; leave “SearXNG server” empty"
+            )
         grown.corpus_file(home, project.name, project)
         rounds.prepare(project, growth)
 
 
-def _without_blank_lines(value: Any) -> Any:
-    return [line.strip() for line in value if line.strip()] if isinstance(value, list) else value
-
-
-# Between its looks at a paused corpus, the task holds no worker.
+# As a sensor, the task frees its worker while the corpus waits for review.
 @task.sensor(mode="reschedule", poke_interval=15, timeout=LONGEST_PAUSE.total_seconds())
 def grow() -> bool:
     from termloom.bootcat import report, rounds
@@ -71,6 +66,10 @@ def grow() -> bool:
         for number in rounds.grow(project, growth):
             log.info("%s", report.summary(project, number))
         upcoming = report.next_round(growth, project.rounds())
+        # The sensor's own timeout would come just after this one, and would leave no reason.
+        began = get_current_context()["dag_run"].start_date
+        if upcoming and began and datetime.now(UTC) - began > LONGEST_PAUSE:
+            raise TermloomError(f"the seeds were not reviewed within {LONGEST_PAUSE.days} days")
     if upcoming:
         log.info("The seeds of round %d await review on the BootCaT page.", upcoming["number"])
     return upcoming is None

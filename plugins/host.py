@@ -7,15 +7,17 @@ from urllib.parse import quote
 from airflow.api_fastapi.app import get_auth_manager
 from airflow.api_fastapi.auth.managers.models.resource_details import DagAccessEntity, DagDetails
 from airflow.api_fastapi.core_api.security import get_user
-from airflow.models import DagModel, DagRun
+from airflow.models import DagModel, DagRun, Log, TaskInstance
+from airflow.models.xcom import XComModel
 from airflow.utils.session import create_session
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from termloom.bootcat.project import Project
 from termloom.config.corpus import DAG_PREFIX, FAULT_TAG
 from termloom.config.home import Home
 from termloom.config.jobs import refresh_job
-from termloom.plugins import connections
+from termloom.plugins import connections, failures
 from termloom.services import grown
 from termloom.web.app import create_app
 from termloom.web.host import JobRun, Schedule
@@ -80,10 +82,10 @@ class AirflowHost:
             )
 
     def find_run(self, job: str, run_id: str) -> JobRun | None:
-        query = select(DagRun).where(DagRun.dag_id == job, DagRun.run_id == run_id)
-        with create_session() as session:
-            run = session.scalar(query)
-            return JobRun(run.run_id, run.state, run.conf or {}) if run else None
+        return next(iter(_runs(job, 1, DagRun.run_id == run_id)), None)
+
+    def recent_runs(self, job: str, limit: int) -> list[JobRun]:
+        return _runs(job, limit)
 
     def links(self, root: str) -> AirflowLinks:
         return AirflowLinks(root.rpartition("/")[0])
@@ -94,6 +96,46 @@ def _allowed(user: Any, method: Any, dag_id: str, entity: DagAccessEntity | None
     return get_auth_manager().is_authorized_dag(
         method=method, access_entity=entity, details=details, user=user
     )
+
+
+def _runs(dag_id: str, limit: int, *conditions: Any) -> list[JobRun]:
+    latest_first = func.coalesce(DagRun.start_date, DagRun.run_after).desc()
+    query = select(DagRun).where(DagRun.dag_id == dag_id, *conditions).order_by(latest_first)
+    with create_session() as session:
+        return [
+            JobRun(
+                run.run_id,
+                run.state,
+                requested_at=run.run_after,
+                started_at=run.start_date or run.run_after,
+                ended_at=run.end_date,
+                form=run.conf or {},
+                failures=_failures(session, run) if run.state == "failed" else {},
+            )
+            for run in session.scalars(query.limit(limit)).all()
+        ]
+
+
+def _failures(session: Session, run: DagRun) -> dict[str, str]:
+    """The reason of each task that failed. Those that the tasks left themselves come first."""
+
+    def of_run(model: Any, *columns: Any) -> Any:
+        return select(*columns).where(model.dag_id == run.dag_id, model.run_id == run.run_id)
+
+    states = of_run(TaskInstance, TaskInstance.task_id, TaskInstance.state)
+    tasks = dict(session.execute(states.order_by(TaskInstance.end_date)).tuples().all())
+    left = of_run(XComModel, XComModel.task_id, XComModel.value)
+    reasons = {
+        row.task_id: XComModel.deserialize_value(row)
+        for row in session.execute(left.where(XComModel.key == failures.XCOM_KEY))
+    }
+    # Only the audit log tells a task that someone marked as failed from one that was killed.
+    marks = of_run(Log, Log.id).where(Log.event.startswith("patch_"), Log.extra.contains("failed"))
+    marked = session.scalar(marks.limit(1)) is not None
+    for task, state in tasks.items():
+        if state == "failed" and task not in reasons:
+            reasons[task] = failures.MARKED_FAILED if marked else failures.killed(task)
+    return reasons or ({"": failures.MARKED_FAILED} if marked else {})
 
 
 app = create_app(AirflowHost())

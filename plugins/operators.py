@@ -6,13 +6,15 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import BaseOperator, Context, SkipMixin
-from airflow.sdk.exceptions import AirflowFailException, AirflowTaskTimeout
+from airflow.sdk.exceptions import AirflowTaskTimeout
 
 from termloom.config.corpus import Corpus
+from termloom.config.jobs import id_at
 from termloom.errors import TermloomError
 from termloom.plugins import connections
+from termloom.plugins.failures import explain, is_hopeless, reporting_failure
 from termloom.plugins.links import TermsLink
-from termloom.plugins.tasks import Note, counts, id_at, is_hopeless, no_hopeless_retry
+from termloom.plugins.tasks import Note, counts
 
 if TYPE_CHECKING:
     from termloom.pipeline.run import Run
@@ -43,7 +45,7 @@ class StageOperator(BaseOperator):
         return on_spark(run, self.stage, *self.values)
 
     def execute(self, context: Context) -> Note:
-        with no_hopeless_retry():
+        with reporting_failure():
             run = self.find_run(context)
             try:
                 return counts(self.work(run))
@@ -55,10 +57,8 @@ class StageOperator(BaseOperator):
     def _record_failure(self, run: Run, error: BaseException) -> None:
         from termloom.pipeline.publish import end_unpublished
 
-        ours = isinstance(error, TermloomError)
-        reason = str(error) if ours else f"{self.task_id} failed; see its log"
         with suppress(Exception):  # whatever stops this must not hide the first failure
-            end_unpublished(run, "failed", reason)
+            end_unpublished(run, "failed", explain(error, self))
 
 
 class IngestOperator(StageOperator, SkipMixin):
@@ -117,4 +117,5 @@ class FaultOperator(BaseOperator):
         self.fault = fault
 
     def execute(self, context: Context) -> None:
-        raise AirflowFailException(self.fault)
+        with reporting_failure():
+            raise TermloomError(self.fault)

@@ -1,35 +1,21 @@
 """What the tasks of every DAG share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping
 from typing import Any
-
-from airflow.sdk.exceptions import AirflowFailException
-
-from termloom.errors import TermloomError, UnavailableError
 
 Note = dict[str, Any]
 
 
-def id_at(moment: datetime) -> str:
-    """The id of a run, audit or experiment. A later one sorts after an earlier one."""
-    return f"{moment.astimezone(UTC):%Y%m%d-%H%M%S-%f}"
+def filled_in(params: Mapping[str, Any], fields: Iterable[str]) -> dict[str, Any]:
+    """The fields of a DAG's form that are not empty. A text box sends its blank lines too."""
+    values = {name: _without_blank_lines(params[name]) for name in fields}
+    return {name: value for name, value in values.items() if value not in (None, "", [])}
 
 
-def is_hopeless(error: BaseException) -> bool:
-    """Whether no retry can mend it."""
-    return isinstance(error, TermloomError) and not isinstance(error, UnavailableError)
-
-
-@contextmanager
-def no_hopeless_retry() -> Iterator[None]:
-    try:
-        yield
-    except TermloomError as error:
-        if is_hopeless(error):
-            raise AirflowFailException(str(error)) from None
-        raise
+def _without_blank_lines(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    return [text for line in value if (text := str(line).strip())]
 
 
 def counts(note: Note) -> Note:

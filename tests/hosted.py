@@ -3,6 +3,7 @@
 import socket
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from threading import Thread
 from types import SimpleNamespace
 from urllib.parse import quote
@@ -39,7 +40,10 @@ class SimpleHost:
     runs: dict = field(default_factory=dict)
 
     def add_run(self, job, run_id, state, **details):
-        self.runs[job, run_id] = JobRun(run_id, state, **details)
+        now = datetime.now(UTC)
+        times = {"requested_at": now, "started_at": now, "ended_at": now}
+        self.runs[job, run_id] = JobRun(run_id, state, **times | details)
+        return self.runs[job, run_id]
 
     def user(self, request: Request):
         name = request.cookies.get("user")
@@ -71,6 +75,9 @@ class SimpleHost:
 
     def find_run(self, job, run_id):
         return self.runs.get((job, run_id))
+
+    def recent_runs(self, job, limit):
+        return [run for (name, _), run in reversed(self.runs.items()) if name == job][:limit]
 
     def links(self, root):
         return Links()

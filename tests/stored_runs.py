@@ -11,6 +11,7 @@ from termloom.engines import Engine
 from termloom.engines.local import LocalEngine
 from termloom.pipeline.examples import store_examples
 from termloom.pipeline.ingest import ingest
+from termloom.pipeline.lists import store_collocations, store_keywords
 from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import Run
@@ -133,6 +134,10 @@ class Stored:
             stage(run, self.engine)
         for metric in run.corpus.metrics:
             score(run, self.engine, metric)
+        for metric in run.corpus.keywords:
+            store_keywords(run, self.engine, metric)
+        if run.corpus.collocations:
+            store_collocations(run, self.engine)
         for stage in ("check-documents", "check-scores"):
             self.lake.write_note(run.id, stage, {"passed": True})
         publish(run)

@@ -81,7 +81,7 @@ def test_a_dag_run_shows_its_terms_or_says_why_not(get, stored, host):
         "dag run r2": "term of r2",
         "dag run r3": "Nothing had changed",
         "dag run r4": "The share is gone.",
-        "dag run r5": "published nothing",  # killed, so its record says that it is running
+        "dag run r5": "was deleted",  # its record says that it is running
         "queued": "has not ended",
     }
     for run_id, text in expected.items():

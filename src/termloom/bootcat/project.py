@@ -4,8 +4,9 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from termloom.methods.word_lists import read_entries
 FORMAT_VERSION = 1
 Row = dict[str, Any]
 
-# The columns in _JSON hold JSON. A null says that the step which fills it is still to come.
+# These columns hold JSON. Each is null until the step that fills it has run.
 _JSON = ("growth", "seeds", "proposed", "terms", "tuple", "urls")
 _SCHEMA = f"""
     PRAGMA user_version = {FORMAT_VERSION};
@@ -33,6 +34,14 @@ _SEEDS_NOTE = "# One seed a line. Delete a line to strike its seed for good, or 
 
 
 @dataclass(frozen=True)
+class Attempt:
+    """The latest try at running rounds."""
+
+    started_at: datetime
+    failure: str | None
+
+
+@dataclass(frozen=True)
 class Project:
     folder: Path
 
@@ -42,7 +51,7 @@ class Project:
 
     @property
     def documents(self) -> Path:
-        """The corpus: a folder that any command reads."""
+        """The pages that were kept, as a folder that any command can read."""
         return self.folder / "documents"
 
     @property
@@ -58,6 +67,9 @@ class Project:
         if growth := self.growth:
             return growth
         raise TermloomError(f"{self.name} has no settings yet; start it with seeds")
+
+    def save_growth(self, growth: Growth) -> None:
+        self.change("REPLACE INTO settings VALUES (1, ?)", growth.model_dump(mode="json"))
 
     def rounds(self) -> list[Row]:
         return self.rows("SELECT * FROM rounds ORDER BY number")
@@ -93,13 +105,48 @@ class Project:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Keep out a second run. The system drops the lock however this one ends."""
-        with closing(sqlite3.connect(self.folder / ".lock", timeout=0)) as lock:
+        """Keep out a second run. The system releases the lock even if this one is killed."""
+        # The short wait is for `is_running`, which holds the lock for a moment.
+        with closing(sqlite3.connect(self.folder / ".lock", timeout=0.5)) as lock:
             try:
                 lock.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError:
                 raise TermloomError(f"{self.name} is being grown now; wait for that run") from None
             yield
+
+    @property
+    def is_running(self) -> bool:
+        with closing(sqlite3.connect(self.folder / ".lock", timeout=0)) as lock:
+            try:
+                lock.execute("SELECT * FROM sqlite_master")
+            except sqlite3.OperationalError:
+                return True
+        return False
+
+    @contextmanager
+    def recording_attempt(self) -> Iterator[None]:
+        """Save when the block began and why it failed, for the BootCaT page."""
+        started_at = datetime.now(UTC).isoformat()
+
+        def save(failure: str | None) -> None:
+            replace_file(self._attempt, json.dumps({"started_at": started_at, "failure": failure}))
+
+        save(None)
+        try:
+            yield
+        except Exception as error:
+            # Another library's message is not saved, since it might hold an API key.
+            crash = f"the run crashed with {type(error).__name__}; report it if that happens again"
+            with suppress(OSError):
+                save(str(error) if isinstance(error, TermloomError) else crash)
+            raise
+
+    @property
+    def last_attempt(self) -> Attempt | None:
+        if not self._attempt.exists():
+            return None
+        saved = json.loads(self._attempt.read_bytes())
+        return Attempt(datetime.fromisoformat(saved["started_at"]), saved["failure"])
 
     def seeds_file(self, number: int) -> Path:
         return self.folder / f"seeds-{number}.txt"
@@ -121,16 +168,20 @@ class Project:
     def _database(self) -> Path:
         return self.folder / "progress.sqlite"
 
+    @property
+    def _attempt(self) -> Path:
+        return self.folder / "last-attempt.json"
+
 
 def replace_file(path: Path, text: str) -> None:
-    # Readers skip hidden files, so a refresh never meets half of one.
+    # The draft is hidden, so that a refresh never reads a half-written file.
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     draft.write_text(text, encoding="utf-8")
     draft.replace(path)
 
 
 def struck_seeds(rounds: Sequence[Row]) -> list[str]:
-    """Those that the user took out, and has not put back since."""
+    """The proposed seeds that the user removed and has not added again."""
     struck: set[str] = set()
     for row in rounds:
         if row["seeds"] is not None:

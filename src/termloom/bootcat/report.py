@@ -22,13 +22,13 @@ def awaits_review(growth: Growth, upcoming: Row) -> bool:
 
 
 def outcomes(project: Project, number: int) -> dict[str, int]:
-    """How many of a round's pages met each fate, the commonest first."""
+    """The number of a round's pages with each outcome, the commonest first."""
     rows = project.rows(
-        "SELECT coalesce(outcome, 'waiting') AS fate, count(*) AS pages FROM pages "
-        "WHERE round = ? GROUP BY fate ORDER BY pages DESC, fate",
+        "SELECT coalesce(outcome, 'waiting') AS kind, count(*) AS pages FROM pages "
+        "WHERE round = ? GROUP BY kind ORDER BY pages DESC, kind",
         number,
     )
-    return {row["fate"]: row["pages"] for row in rows}
+    return {row["kind"]: row["pages"] for row in rows}
 
 
 def new_terms(rounds: list[Row], number: int) -> list[Row]:
@@ -38,16 +38,18 @@ def new_terms(rounds: list[Row], number: int) -> list[Row]:
     return [t for t in terms if t["key"] not in earlier and t["term"].casefold() not in given]
 
 
-def losses(fates: dict[str, int]) -> str:
-    return ", ".join(f"{fate}: {pages:,}" for fate, pages in fates.items() if fate != KEPT)
+def losses(counts: dict[str, int]) -> str:
+    return ", ".join(
+        f"{outcome}: {pages:,}" for outcome, pages in counts.items() if outcome != KEPT
+    )
 
 
 def summary(project: Project, number: int) -> str:
-    rounds, fates = project.rounds(), outcomes(project, number)
-    row, lost = rounds[number - 1], losses(fates)
+    rounds, counts = project.rounds(), outcomes(project, number)
+    row, lost = rounds[number - 1], losses(counts)
     return (
-        f"Round {number}: {len(row['seeds']):,} seeds; kept {fates.get(KEPT, 0):,} of "
-        f"{sum(fates.values()):,} new pages{f' ({lost})' if lost else ''}; "
+        f"Round {number}: {len(row['seeds']):,} seeds; kept {counts.get(KEPT, 0):,} of "
+        f"{sum(counts.values()):,} new pages{f' ({lost})' if lost else ''}; "
         f"{len(new_terms(rounds, number)):,} new terms; "
         f"{row['documents']:,} pages and {row['words']:,} words in all"
     )

@@ -21,7 +21,7 @@ from termloom.pipeline.reference import load_reference
 from termloom.sources import read_documents
 from termloom.text.unspaced import analyser
 
-# Once a round is done, other values of these would mean another corpus.
+# These settings define the corpus, so they cannot change after the first round.
 _FIXED = ("seeds", "everyday", "urls", "language")
 
 
@@ -32,7 +32,7 @@ def settings_for(project: Project, given: dict[str, Any]) -> Growth:
     if stored and given.get("provider", stored.provider) != stored.provider:
         values["search_url"] = None  # one provider's key must not go to another's address
     growth = Growth.parse(values | given)
-    # Faults that would otherwise show only after the fetching.
+    # Load the language's tools now, so that a missing one is reported before any fetching.
     language = Matcher.from_options(growth.options).language
     if not language.spaced:
         analyser(language)
@@ -60,13 +60,13 @@ def prepare(project: Project, growth: Growth) -> None:
                     "INSERT INTO rounds (number, proposed, approved) VALUES (1, ?, 1)",
                     [json.dumps(seeds)],
                 )
-        project.change("REPLACE INTO settings VALUES (1, ?)", growth.model_dump(mode="json"))
+        project.save_growth(growth)
 
 
 def grow(project: Project, growth: Growth) -> Iterator[int]:
     """Run rounds until the corpus is grown or seeds await review. Yields each one's number."""
     provider = None
-    with project.running():
+    with project.running(), project.recording_attempt():
         while upcoming := report.next_round(growth, project.rounds()):
             if report.awaits_review(growth, upcoming):
                 return
@@ -112,18 +112,18 @@ def _everyday(growth: Growth, number: int) -> list[str]:
 
 
 def _nothing_kept(project: Project) -> TermloomError:
-    """Also forgets the round, so that it runs again once the cause is mended."""
-    fates = report.outcomes(project, 1)
+    """The error for a first round that kept no page. The round is reset, so it can run again."""
+    counts = report.outcomes(project, 1)
     with project.changing() as database:
         database.execute("DELETE FROM queries")
         database.execute("DELETE FROM pages")
         database.execute("UPDATE rounds SET seeds = NULL")
-    if not fates:
+    if not counts:
         return TermloomError(
             "the searches found nothing; give commoner seeds or a lower --tuple-size"
         )
     remedy = {
         PRIVATE: "allow a network that you trust with --allow-network",
         "another language": "check --language",
-    }.get(next(iter(fates)), "check the seeds and the network")
-    return TermloomError(f"no page could be kept ({report.losses(fates)}); {remedy}")
+    }.get(next(iter(counts)), "check the seeds and the network")
+    return TermloomError(f"no page could be kept ({report.losses(counts)}); {remedy}")

@@ -19,7 +19,7 @@ from termloom.text.frequencies import general_frequencies
 from termloom.text.languages import find_language
 
 SEED_METRICS = ("log_likelihood", "mutual_information")
-# What few pages say is their own affair, such as a name, and would lead the search astray.
+# A term on very few pages is often a name, and would lead the searches off the topic.
 FEWEST_PAGES, PAGE_SHARE = 2, 0.03
 EVERYDAY_WORDS = 1000
 
@@ -56,7 +56,7 @@ def everyday_words(language: str, count: int, chance: random.Random) -> list[str
 
 
 def top_terms(evidence: Evidence, count: int, struck: Sequence[str]) -> list[dict[str, Any]]:
-    """The best by each metric: `term`, `key`, `frequency`, `documents` and a rank for each."""
+    """Each metric's top terms, with `term`, `key`, `frequency`, `documents` and their ranks."""
     pages = evidence.totals.documents
     spread = min(pages, max(FEWEST_PAGES, PAGE_SHARE * pages))
     unwanted = term_keys(pl.Series(struck, dtype=pl.String), evidence.language).to_list()
@@ -68,11 +68,11 @@ def top_terms(evidence: Evidence, count: int, struck: Sequence[str]) -> list[dic
             nw.col("documents") >= spread,
             nw.col("term").str.len_chars() <= LONGEST_SEED,
             ~nw.col("key").is_in(unwanted),
-            # Neither a mere piece of longer terms nor a name.
+            # Leave out names, and terms that occur only inside longer ones.
             nw.col("alone") > 0,
             2 * nw.col("named") <= nw.col("cased"),
         )
-        # Mutual information is equal for all that the reference lacks.
+        # All terms that the reference lacks tie on mutual information, so frequency decides.
         best = ranking.best(scored, None).sort(
             "order", "frequency", "term", descending=[False, True, False]
         )

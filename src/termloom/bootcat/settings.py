@@ -1,4 +1,4 @@
-"""What a growing corpus is asked to do."""
+"""The settings of a growing corpus."""
 
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, IPvAnyNetwork, mode
 from termloom.config.options import LanguageCode, Model, Options, Strings
 
 DEFAULT_ROUNDS, MOST_ROUNDS = 3, 50
-# Six of them fit the 400 characters of a query to Brave.
+# In characters. Six seeds of this length still fit Brave's limit of 400 for a query.
 LONGEST_SEED = 60
 # The settings that are handed on to `Options`.
 TERM_SETTINGS = ("language", "tagger", "stopwords", "exclude", "reference")
@@ -16,7 +16,7 @@ TERM_SETTINGS = ("language", "tagger", "stopwords", "exclude", "reference")
 
 def tidy_seeds(seeds: tuple[str, ...]) -> tuple[str, ...]:
     tidy = [" ".join(seed.replace('"', " ").split()) for seed in seeds]
-    # In a file of seeds, it would start a comment.
+    # A leading "#" would make the seed a comment in the file of seeds.
     tidy = [seed.lstrip("# ") for seed in tidy]
     if long := [seed for seed in tidy if len(seed) > LONGEST_SEED]:
         raise ValueError(f"{long[0][:30]!r}... is too long for a seed; give one term a line")
@@ -88,8 +88,8 @@ class Growth(Model):
             raise ValueError("a list of URLs goes with the provider urls; give both or neither")
         if self.provider == "searxng" and not self.search_url:
             raise ValueError(
-                "there is nowhere to search; give a SearXNG server with --search-url, "
-                "or choose --provider brave or pubmed"
+                "there is nowhere to search; set --search-url to the address of a SearXNG server, "
+                "or --provider to brave or pubmed"
             )
         if self.everyday and self.seeds:
             raise ValueError("everyday words take the place of seeds; give one or the other")

@@ -6,7 +6,7 @@ from typing import Any
 from termloom.store import runs
 from termloom.store.mongo import Document, open_corpus, stamp
 
-# No corpus's name starts with "_", so this database and lake folder are no corpus's.
+# The name of the experiments' database and lake folder. A corpus's name cannot start with "_".
 SCRATCH = "_scalability"
 
 

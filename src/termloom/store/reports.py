@@ -30,9 +30,10 @@ def find_report(database: Database, report_id: str) -> Document | None:
     return report and _judged(report)
 
 
-def history(database: Database, limit: int) -> list[Document]:
+def history(database: Database, limit: int, **where: str | None) -> list[Document]:
     """The latest reports, latest first."""
-    return [_judged(found) for found in database.quality.find().sort("checked_at", -1).limit(limit)]
+    found = database.quality.find(where).sort("checked_at", -1).limit(limit)
+    return [_judged(report) for report in found]
 
 
 def worst(results: Iterable[Document]) -> Verdict:
@@ -46,7 +47,7 @@ def _judged(report: Document) -> Document:
 
 
 def save_set_aside(database: Database, run_id: str, files: list[Document]) -> None:
-    """A row a file: there may be more of them than one MongoDB document holds."""
+    """Each file gets its own row, since the list may be too long for one MongoDB document."""
     collection = runs.collection(database, run_id, SET_ASIDE)
     collection.drop()
     if files:

@@ -92,3 +92,7 @@ def published_record(database: Database) -> Document | None:
 
 def latest_run(database: Database, **where: str) -> Document | None:
     return database.runs.find_one(where, sort=[("_id", -1)])
+
+
+def latest_runs(database: Database, limit: int) -> list[Document]:
+    return list(database.runs.find().sort("_id", -1).limit(limit))

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from termloom.store import reports, runs
 from termloom.store.mongo import Document, open_corpus
 from termloom.store.terms import read_terms
-from termloom.web.access import Corpora, CorpusName, MongoUri
+from termloom.web.access import Corpora, CorpusName, CurrentHost, MongoUri
 from termloom.web.parameters import (
     Frequency,
     Length,
@@ -18,24 +18,26 @@ from termloom.web.parameters import (
     StatusFilter,
 )
 from termloom.web.quality import existing_report
+from termloom.web.quality_history import entry_of
+from termloom.web.refreshes import latest_refresh
 from termloom.web.render import PAGE_ROWS
 
 router = APIRouter(prefix="/api")
 
 
 @router.get("/corpora")
-def list_corpora(corpora: Corpora, uri: MongoUri) -> dict[str, Any]:
-    return {"corpora": [get_corpus(corpus, uri) for corpus in corpora]}
+def list_corpora(corpora: Corpora, uri: MongoUri, host: CurrentHost) -> dict[str, Any]:
+    return {"corpora": [get_corpus(corpus, uri, host) for corpus in corpora]}
 
 
 @router.get("/corpora/{corpus}")
-def get_corpus(name: CorpusName, uri: MongoUri) -> dict[str, Any]:
+def get_corpus(name: CorpusName, uri: MongoUri, host: CurrentHost) -> dict[str, Any]:
     with open_corpus(uri, name) as database:
         published = runs.published_record(database)
         return {
             "name": name,
             "published": _run(published),
-            "latest": _run(runs.latest_run(database)),
+            "latest": _run(latest_refresh(database, host, name)),
         }
 
 
@@ -71,9 +73,14 @@ def list_terms(
 
 
 @router.get("/corpora/{corpus}/quality")
-def list_reports(name: CorpusName, uri: MongoUri, limit: Limit = 10) -> dict[str, Any]:
+def list_reports(
+    name: CorpusName, uri: MongoUri, host: CurrentHost, limit: Limit = 10
+) -> dict[str, Any]:
     with open_corpus(uri, name) as database:
-        return {"reports": reports.history(database, limit)}
+        found = reports.history(database, limit)
+        for report in found:
+            report["state"] = entry_of(database, host, name, report)["state"]
+    return {"reports": found}
 
 
 @router.get("/corpora/{corpus}/quality/{report}/set-aside")

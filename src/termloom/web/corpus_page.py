@@ -1,4 +1,4 @@
-"""Showing a page about one corpus, beside the choice of the others."""
+"""Dependencies that render a page about one corpus, under the corpus picker and the tabs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,8 @@ from fastapi import Depends, Request, Response
 
 from termloom.store import runs
 from termloom.store.mongo import open_corpus
-from termloom.web.access import Corpora, CorpusName, MayEdit, MongoUri
+from termloom.web.access import Corpora, CorpusName, CurrentHost, MayEdit, MongoUri
+from termloom.web.refreshes import latest_refresh
 from termloom.web.render import render
 
 
@@ -25,11 +26,13 @@ class UnpublishedError(Exception):
 
 
 def _page(
-    show: Show, corpus: CorpusName, uri: MongoUri, editable: MayEdit
+    show: Show, host: CurrentHost, corpus: CorpusName, uri: MongoUri, editable: MayEdit
 ) -> Callable[..., Response]:
     with open_corpus(uri, corpus) as database:
         if runs.pointer(database)["run_id"] is None:
-            raise UnpublishedError(show("unpublished.html", latest=runs.latest_run(database)))
+            raise UnpublishedError(
+                show("unpublished.html", latest=latest_refresh(database, host, corpus))
+            )
     return partial(show, editable=editable)
 
 

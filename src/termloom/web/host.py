@@ -19,11 +19,22 @@ class User(Protocol):
 class JobRun:
     id: str
     state: Literal["queued", "running", "success", "failed"]
+    requested_at: datetime
+    started_at: datetime  # while it is queued, the same as requested_at
+    ended_at: datetime | None = None
     form: dict[str, Any] = field(default_factory=dict)  # the values that it was started with
+    failures: dict[str, str] = field(default_factory=dict)  # the cause and remedy, by task
 
     @property
     def active(self) -> bool:
         return self.state in ("queued", "running")
+
+
+def why_stopped(run: JobRun | None) -> str:
+    """Why a run that is no longer active has not finished its work."""
+    if run is None:
+        return "the run was deleted before it ended; start a new one"
+    return next(iter(run.failures.values()), "the run was stopped before it ended; start a new one")
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,9 @@ class Host(Protocol):
     def schedule(self, corpus: str) -> Schedule: ...
 
     def find_run(self, job: str, run_id: str) -> JobRun | None: ...
+
+    def recent_runs(self, job: str, limit: int) -> list[JobRun]:
+        """Latest first."""
 
     def links(self, root: str) -> Links:
         """The links for pages that are mounted at the path `root`."""

@@ -7,11 +7,14 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from termloom.config.jobs import SCALABILITY_JOB, id_at
 from termloom.store import experiments
-from termloom.web.access import Corpora, CorpusName, MongoUri
+from termloom.web.access import Corpora, CorpusName, CurrentHost, MongoUri
+from termloom.web.host import Host, why_stopped
 from termloom.web.render import render
 
 HISTORY = 30
+RECENT_RUNS = 200  # of all corpora
 router = APIRouter()
 
 
@@ -28,12 +31,13 @@ class Spread:
 @router.get("/scalability")
 def scalability_page(
     request: Request,
+    host: CurrentHost,
     corpora: Corpora,
     corpus: CorpusName,
     uri: MongoUri,
     experiment: str | None = None,
 ) -> Response:
-    history = experiments.latest(uri, [corpus], HISTORY)
+    history = _history(host, uri, corpus)
     shown = next((past for past in history if experiment in (None, past["_id"])), None)
     if experiment and shown is None:
         raise HTTPException(404, "there is no such experiment; choose one from the history")
@@ -49,7 +53,28 @@ def scalability_page(
         shown=shown,
         rows=sorted(rows, key=lambda row: row["size"]),
         ticks=_ticks(highest),
+        document_ticks=_ticks(max([5, *(row["documents"] for row in rows)])),
+        job=SCALABILITY_JOB,
     )
+
+
+def _history(host: Host, uri: str, corpus: str) -> list[dict[str, Any]]:
+    """The experiments, latest first, including those that failed before anything was stored."""
+    runs = {
+        id_at(run.requested_at): run
+        for run in host.recent_runs(SCALABILITY_JOB, RECENT_RUNS)
+        if run.form.get("corpus") == corpus
+    }
+    found = {name: {"_id": name, "started_at": run.started_at} for name, run in runs.items()}
+    found |= {stored["_id"]: stored for stored in experiments.latest(uri, [corpus], HISTORY)}
+    history: list[dict[str, Any]] = [found[name] for name in sorted(found, reverse=True)[:HISTORY]]
+    for experiment in history:
+        run = runs.get(experiment["_id"])
+        experiment["run_id"] = run and run.id
+        if experiment.get("state") != "finished":
+            failed = {"state": "failed", "reason": why_stopped(run)}
+            experiment |= {"state": "running"} if run and run.active else failed
+    return history
 
 
 def _row(size: int, result: dict[str, Any]) -> dict[str, Any]:

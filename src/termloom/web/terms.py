@@ -16,6 +16,7 @@ from termloom.web.parameters import (
     SearchText,
     StatusFilter,
 )
+from termloom.web.refreshes import LatestRefresh
 from termloom.web.render import PAGE_ROWS, Paging
 
 router = APIRouter()
@@ -27,6 +28,7 @@ def terms_page(
     corpus: CorpusName,
     uri: MongoUri,
     editable: MayEdit,
+    latest: LatestRefresh,
     metric: str | None = None,
     run: str | None = None,
     q: SearchText = "",
@@ -36,7 +38,7 @@ def terms_page(
     page: PageNumber = 1,
 ) -> Response:
     with open_corpus(uri, corpus) as database:
-        published, latest = runs.pointer(database)["run_id"], runs.latest_run(database)
+        published = runs.pointer(database)["run_id"]
         if published is None:
             return show("unpublished.html", latest=latest)
         offset = Paging(page).offset

@@ -20,7 +20,7 @@ if (framed) {
     parent.dispatchEvent(new PopStateEvent("popstate"));
   });
 
-  // Nor may it open a tab, though a link in Airflow's own document may.
+  // The frame may not open a new tab either, so a link in Airflow's own document does it.
   addEventListener("click", (event) => {
     const link = event.target.closest("a[data-outside]");
     if (!link) return;
@@ -36,8 +36,13 @@ addEventListener("change", ({ target }) => target.closest("form[data-submits]")?
 addEventListener("DOMContentLoaded", () => {
   // Airflow keeps the user's time zone here. The locale "sv" gives its format, 2030-01-31 23:59:59.
   const timeZone = JSON.parse(localStorage.getItem("timezone")) ?? undefined;
-  for (const time of document.querySelectorAll("time, [data-time]")) {
-    time.title = time.textContent;
-    time.textContent = new Date(time.dateTime ?? time.dataset.time).toLocaleString("sv", { timeZone });
+  for (const element of document.querySelectorAll("time, [data-time]")) {
+    const { time = element.dateTime, day, after = "" } = element.dataset;
+    const moment = new Date(time);
+    const shown = day === undefined
+      ? moment.toLocaleString("sv", { timeZone })
+      : moment.toLocaleDateString("en", { timeZone, month: "short", day: "numeric" });
+    element.title = element.textContent;
+    element.textContent = shown + after;
   }
 });
