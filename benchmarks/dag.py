@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.harness import abstracts, print_table, write_jsonl
-from termloom.config.corpus import Corpus
+from termloom.config.corpus import save_corpus
 from termloom.config.home import Home
-from termloom.services.corpora import save_corpus
+from termloom.pipeline.corpus import Corpus
 from termloom.services.platform import Platform
 from termloom.services.refreshes import Refresh
 

@@ -12,7 +12,6 @@ from timeit import repeat
 import termloom
 from benchmarks.harness import TERMLOOM, abstracts, measure, print_table
 from benchmarks.inputs import TREEBANKS, UNSPACED, in_every_format, in_language
-from termloom.config.options import ExtractOptions
 from termloom.engines.local import LocalEngine
 from termloom.glossary import Heading, row_formats
 from termloom.glossary.extracted import extracted_articles
@@ -20,6 +19,7 @@ from termloom.glossary.writing import write_glossary
 from termloom.methods.collocations import PAIR_METRICS
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.terms.metrics import METRICS
+from termloom.methods.terms.options import ExtractOptions
 from termloom.pipeline.extract import extract_terms
 from termloom.sources import read_documents
 

@@ -15,13 +15,14 @@ from termloom.engines.spark import SparkEngine
 from termloom.methods.collocations import PAIR_METRICS, ranking
 from termloom.methods.collocations.ngrams import count_ngrams
 from termloom.methods.collocations.options import CollocationOptions
+from termloom.methods.collocations.tables import COLLOCATIONS
+from termloom.methods.word_lists import WordLists
 from termloom.services.mongodb import MongoDB
 from termloom.services.spark import Spark
 from termloom.store import runs
 from termloom.store.lists import collocates_query, pair_layout, read_collocates
 from termloom.store.mongo import open_corpus
 from termloom.store.results import write_rows
-from termloom.tables import COLLOCATIONS
 
 # Of the rows. A web corpus has fewer bigrams than this, and they are the costly rows.
 SHARES = {2: 0.5, 3: 0.2, 4: 0.15, 5: 0.145}
@@ -49,7 +50,9 @@ def on_spark(rows, scratch):
         times.append(("Read and count", time.perf_counter() - began))
         for metric in PAIR_METRICS.values():
             began = time.perf_counter()
-            best = ranking.rank(ranking.shown(counts, options, 1, engine), metric, 1000)
+            best = ranking.rank(
+                ranking.visible(counts, options, WordLists(), 1, engine), metric, 1000
+            )
             assert len(engine.collect(best)) == 1000
             times.append((f"Score all by {metric.name}, keep 1,000", time.perf_counter() - began))
         pairs = counts.pairs.to_native().count()

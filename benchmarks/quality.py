@@ -16,8 +16,9 @@ from termloom.methods.terms.evaluation import evaluate
 from termloom.methods.terms.metrics import METRICS
 from termloom.methods.terms.metrics.termhood import SIGNALS
 from termloom.methods.terms.metrics.word_evidence import with_word_evidence
-from termloom.methods.word_lists import read_entries
-from termloom.pipeline.extract import gather_evidence
+from termloom.pipeline.extract import preprocessed
+from termloom.pipeline.preprocess import load_evidence
+from termloom.pipeline.word_lists import read_entries
 from termloom.sources import read_documents
 
 DOMAINS = ("corp", "equi", "wind")
@@ -30,7 +31,7 @@ PEER_METRICS = {
 
 def evidence_and_gold(folder, language):
     read = partial(read_documents, [str(next(folder.glob("texts*")))])
-    _, evidence = gather_evidence(read, Options(language=language), LocalEngine())
+    evidence = load_evidence(preprocessed(read, Options(language=language), LocalEngine()))
     return evidence, read_entries(folder / "terms.txt")
 
 
@@ -40,7 +41,7 @@ def figures(rows, gold):
 
 
 def ranked(metric, evidence):
-    shown = ranking.shown(metric.score(evidence), evidence, metric.min_frequency)
+    shown = evidence.visible(metric.score(evidence), metric.min_frequency)
     return evidence.engine.collect(ranking.rank(shown).sort("rank"))
 
 

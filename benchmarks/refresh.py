@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.harness import abstracts, print_table, started
-from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.examples import store_examples
-from termloom.pipeline.ingest import ingest
 from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.run import Run
 from termloom.pipeline.score import score
@@ -59,14 +59,16 @@ def _compare(name, engine, texts, scratch, mongo_uri, nights):
     corpus = Corpus.parse({"name": name, "sources": [str(folder)]})
 
     def run_of(run_id, base=None):
-        return Run(corpus, run_id, Lake(str(scratch / "lake"), name), mongo_uri, base)
+        return Run(
+            corpus, run_id, Lake(str(scratch / "lake"), name), mongo_uri, base, engine=engine
+        )
 
     def timed(run_id, base=None):
         run = run_of(run_id, base)
         began = perf_counter()
-        ingest(run, engine)
+        ingest_changes(run)
         ingested = perf_counter()
-        preprocess(run, engine)
+        preprocess(run)
         return ingested - began, perf_counter() - ingested
 
     timed("night0")  # also warms the engine, for both sides alike
@@ -81,8 +83,8 @@ def _compare(name, engine, texts, scratch, mongo_uri, nights):
     shown = [f"{first:.1f} + {second:.1f} s" for first, second in (full, refresh)]
     began, rebuild = perf_counter(), run_of("rebuild1")
     for metric in corpus.metrics:
-        score(rebuild, engine, metric)
-    store_examples(rebuild, engine)
+        score(rebuild, metric)
+    store_examples(rebuild)
     whole = sum(full) + perf_counter() - began
     shares = [f"{sum(refresh) / seconds:.2f}" for seconds in (sum(full), whole)]
     return [name, *shown, shares[0], f"{whole:.1f} s", shares[1]]

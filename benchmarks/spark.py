@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 from timeit import timeit
 
 from benchmarks.harness import abstracts, measure, peer, print_table, started, write_jsonl
-from termloom.config.corpus import Corpus
-from termloom.pipeline.ingest import ingest
+from termloom.engines.local_spark import one_machine_settings, submit_environment
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.run import Run
 from termloom.pipeline.score import score
 from termloom.services.mongodb import MongoDB
-from termloom.services.spark import Spark, one_machine_settings, submit_environment
+from termloom.services.spark import Spark
 from termloom.spark_jobs.job import spark_engine
 from termloom.store.lake import Lake
 
@@ -57,11 +58,11 @@ def _stages(source):
         started(Spark, Path(folder)) as spark,
         spark_engine(spark.uri) as engine,
     ):
-        run = Run(corpus, "timed", Lake(folder, corpus.name), mongo.uri)
-        ingest(run, engine)
-        stages = [preprocess, *(partial(score, metric=name) for name in METRICS)]
+        run = Run(corpus, "timed", Lake(folder, corpus.name), mongo.uri, engine=engine)
+        ingest_changes(run)
+        stages = [preprocess, *(partial(score, metric_name=name) for name in METRICS)]
         seconds = [
-            [timeit(partial(stage, run, engine), "gc.enable()", number=1) for stage in stages]
+            [timeit(partial(stage, run), "gc.enable()", number=1) for stage in stages]
             for _ in range(WARM_UPS + RUNS)
         ]
     return [*map(median, zip(*seconds[WARM_UPS:], strict=True))]

@@ -16,8 +16,8 @@ from termloom.plugins.tasks import counts
 
 @task(owner="termloom", retries=2, execution_timeout=timedelta(hours=1))
 def audit_corpus(name: str) -> dict[str, Any]:
+    from termloom.pipeline.run import load_run
     from termloom.plugins.routes import on_spark
-    from termloom.spark_jobs.job import load_run
     from termloom.store.runs import published_run
 
     audit_id = id_at(get_current_context()["dag_run"].run_after)

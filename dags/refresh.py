@@ -8,17 +8,10 @@ from typing import Any
 from airflow.sdk import DAG, Param
 from airflow.settings import TIMEZONE
 
-from termloom.config.corpus import (
-    DAG_PREFIX,
-    FAULT_TAG,
-    NAME,
-    NIGHTLY,
-    Corpus,
-    corpus_files,
-    load_corpus,
-)
+from termloom.config.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, corpus_files
 from termloom.config.home import Home
 from termloom.errors import TermloomError
+from termloom.pipeline.corpus import Corpus, load_corpus
 from termloom.plugins import operators
 from termloom.plugins.operators import StageOperator
 

@@ -50,8 +50,9 @@ FORM = {
 # repeat hours of work unasked.
 @task(owner="termloom", retries=0, execution_timeout=timedelta(hours=48))
 def time_stages() -> None:
+    from termloom.pipeline.run import load_run
     from termloom.pipeline.scalability import Experiment, Plan
-    from termloom.spark_jobs.job import load_run, spark_engine
+    from termloom.spark_jobs.job import spark_engine
     from termloom.store.runs import published_run
 
     context = get_current_context()
@@ -66,7 +67,7 @@ def time_stages() -> None:
             raise TermloomError(f"{corpus} has no published run; check the name, or refresh it")
         published = load_run(connections.lake_root(), corpus, run_id, uri)
         with spark_engine(connections.spark_uri()) as engine:
-            Experiment(experiment_id, plan, published, engine).run_all(
+            Experiment(experiment_id, plan, published.on(engine)).run_all(
                 logging.getLogger(__name__).info
             )
 

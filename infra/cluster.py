@@ -18,9 +18,10 @@ from pathlib import Path
 import yaml
 
 from infra import mongo_cluster
-from termloom.config.home import Home, write_private
-from termloom.services import programs, spark
-from termloom.services.processes import LOOPBACK, Daemon, free_port, wait_until
+from termloom.config import programs
+from termloom.config.home import LOOPBACK, Home, write_private
+from termloom.services import spark
+from termloom.services.processes import Daemon, free_port, wait_until
 
 HDFS = Path(__file__).with_name("hdfs-cluster")
 SHARDS = ("shard1", "shard2", "shard3")

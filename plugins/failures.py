@@ -13,8 +13,8 @@ from airflow.sdk import get_current_context
 from airflow.sdk.exceptions import AirflowFailException, AirflowTaskTimeout
 from airflow.sdk.log import redact
 
-from termloom.config.corpus import Corpus
 from termloom.errors import TermloomError, UnavailableError
+from termloom.pipeline.corpus import Corpus
 
 XCOM_KEY = "failure"
 MARKED_FAILED = "someone marked the run as failed in Airflow; start a new one"

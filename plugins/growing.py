@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def _project() -> Iterator[Project]:
-    from termloom.services.grown import named_project
+    from termloom.bootcat.named import named_project
 
     with reporting_failure():
         yield named_project(Home.default(), get_current_context()["params"]["name"])
@@ -35,22 +35,21 @@ def _project() -> Iterator[Project]:
 
 @task
 def prepare(fields: list[str]) -> None:
-    from termloom.bootcat import rounds
-    from termloom.services import grown
+    from termloom.bootcat import named, rounds
 
     home = Home.default()
     # Only the form's fields are read, so a run's conf cannot choose files for the task to open.
     given = filled_in(get_current_context()["params"], fields)
     with _project() as project:
         if "reference" in given:
-            given["reference"] = str(grown.named_project(home, given["reference"]).documents)
+            given["reference"] = str(named.named_project(home, given["reference"]).documents)
         growth = rounds.settings_for(project, given)
         # Otherwise anyone who may trigger the DAG could have an API key sent to their server.
         if "search_url" in given and growth.provider != "searxng":
             raise UsageError(
                 "only the provider searxng takes a server; leave “SearXNG server” empty"
             )
-        grown.corpus_file(home, project.name, project)
+        named.corpus_file(home, project.name, project)
         rounds.prepare(project, growth)
 
 
@@ -84,8 +83,8 @@ def _use_brave_connection() -> None:
 
 @task
 def register() -> None:
-    from termloom.services import grown
+    from termloom.bootcat import named
 
     with _project() as project:
-        file = grown.register(Home.default(), project.name, project, project.require_growth())
+        file = named.register(Home.default(), project.name, project, project.require_growth())
     log.info("Saved %s. Its refresh DAG appears within a minute or two.", file)

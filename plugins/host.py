@@ -13,12 +13,12 @@ from airflow.utils.session import create_session
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from termloom.bootcat import named
 from termloom.bootcat.project import Project
 from termloom.config.corpus import DAG_PREFIX, FAULT_TAG
 from termloom.config.home import Home
 from termloom.config.jobs import refresh_job
 from termloom.plugins import connections, failures
-from termloom.services import grown
 from termloom.web.app import create_app
 from termloom.web.host import JobRun, Schedule
 
@@ -47,7 +47,7 @@ class AirflowHost:
         return connections.mongo_uri()
 
     def grown_corpora(self) -> dict[str, Project]:
-        return grown.projects(Home.default())
+        return named.projects(Home.default())
 
     def readable_corpora(self, user: Any) -> list[str]:
         current = select(DagModel.dag_id).where(

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from airflow.sdk import BaseOperator, Context, SkipMixin
 from airflow.sdk.exceptions import AirflowTaskTimeout
 
-from termloom.config.corpus import Corpus
 from termloom.config.jobs import id_at
 from termloom.errors import TermloomError
+from termloom.pipeline.corpus import Corpus
 from termloom.plugins import connections
 from termloom.plugins.failures import explain, is_hopeless, reporting_failure
 from termloom.plugins.links import TermsLink
@@ -32,16 +32,14 @@ class StageOperator(BaseOperator):
         self.corpus, self.stage, self.values = corpus, stage, values
 
     def find_run(self, context: Context) -> Run:
-        from termloom.spark_jobs.job import load_run
+        from termloom.pipeline.run import load_run
 
         run_id = context["ti"].xcom_pull(INGEST, key="run_id")
         return load_run(connections.lake_root(), self.corpus.name, run_id, connections.mongo_uri())
 
     def work(self, run: Run) -> Note:
         from termloom.plugins.routes import on_spark
-        from termloom.spark_jobs.job import refuse_published
 
-        refuse_published(run)
         return on_spark(run, self.stage, *self.values)
 
     def execute(self, context: Context) -> Note:
@@ -63,7 +61,7 @@ class StageOperator(BaseOperator):
 
 class IngestOperator(StageOperator, SkipMixin):
     def find_run(self, context: Context) -> Run:
-        from termloom.spark_jobs.job import begin_run
+        from termloom.pipeline.run import begin_run
 
         dag_run, params = context["dag_run"], context["params"]
         chosen = {"min_frequency": params["min_frequency"]} if params["min_frequency"] else {}
@@ -84,8 +82,8 @@ class IngestOperator(StageOperator, SkipMixin):
         from termloom.pipeline.publish import end_unpublished
 
         note = super().work(run)
-        for entry in note["set_aside"]:
-            self.log.warning("Set aside %s: %s", entry["source"], entry["reason"])
+        for source, reason in note["set_aside"]:
+            self.log.warning("Set aside %s: %s", source, reason)
         if not note["changed"]:
             self.log.info("Nothing has changed since run %s, which stays published.", run.base)
             end_unpublished(run, "unchanged")
@@ -103,10 +101,9 @@ class PublishOperator(StageOperator):
     operator_extra_links = (TermsLink(),)
 
     def work(self, run: Run) -> Note:
-        from termloom.pipeline.publish import publish
-        from termloom.spark_jobs.stage import timed
+        from termloom.spark_jobs.job import run_stage
 
-        return timed(publish, run)
+        return run_stage(run, self.stage)  # it needs no Spark
 
 
 class FaultOperator(BaseOperator):

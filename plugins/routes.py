@@ -1,15 +1,16 @@
 """Running a stage on the Spark that Airflow's connection names: by Connect or by spark-submit."""
 
-import fcntl
 import json
 import os
-from tempfile import NamedTemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from airflow.sdk import get_current_context
+from filelock import FileLock
 
 from termloom import errors
-from termloom.pipeline.run import Run
+from termloom.pipeline.run import INGEST_SETTINGS, Run
 from termloom.plugins import connections
 from termloom.spark_jobs import job
 from termloom.spark_jobs import stage as program
@@ -19,7 +20,7 @@ def on_spark(run: Run, stage: str, *values: str) -> dict[str, Any]:
     if connections.spark_master():
         return _submitted(run, stage, *values)
     with job.spark_engine(connections.spark_uri()) as engine:
-        return program.run_stage(run, engine, stage, *values)
+        return job.run_stage(run.on(engine), stage, *values)
 
 
 def _submitted(run: Run, stage: str, *values: str) -> dict[str, Any]:
@@ -27,11 +28,12 @@ def _submitted(run: Run, stage: str, *values: str) -> dict[str, Any]:
 
     # The driver inherits these. On YARN, the operator's env_vars would be on the command line.
     os.environ[job.MONGO_VARIABLE] = run.mongo_uri
-    os.environ[job.SOURCES_VARIABLE] = json.dumps(run.corpus.sources)
+    private = INGEST_SETTINGS if stage == "ingest" else set()
+    os.environ[job.INGEST_VARIABLE] = run.corpus.model_dump_json(include=private)
     where = {"--lake": run.lake.root, "--corpus": run.corpus.name, "--run": run.id}
-    with NamedTemporaryFile("r", prefix="termloom-") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        flags = [f"{flag}={value}" for flag, value in (where | {"--outcome": file.name}).items()]
+    with TemporaryDirectory(prefix="termloom-") as folder, FileLock(f"{folder}/outcome.lock"):
+        file = Path(folder, "outcome")
+        flags = [f"{flag}={value}" for flag, value in (where | {"--outcome": str(file)}).items()]
         SparkSubmitOperator(
             task_id=stage,
             conn_id=connections.SPARK,
@@ -40,7 +42,7 @@ def _submitted(run: Run, stage: str, *values: str) -> dict[str, Any]:
             application_args=[*flags, stage, *values],
             deploy_mode="client",  # the driver needs this machine's files and environment
         ).execute(get_current_context())
-        outcome = json.load(file)
+        outcome = json.loads(file.read_bytes())
     if "error" in outcome:
         raise getattr(errors, outcome["error"])(outcome["message"])
-    return dict(outcome["note"])
+    return dict(outcome["result"])

@@ -7,56 +7,51 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from json import dumps, loads
-from typing import TYPE_CHECKING, Any
+from time import monotonic
+from typing import Any
 from urllib.parse import urlsplit
 
-from termloom.config.corpus import Corpus
+from termloom.engines import Engine
 from termloom.errors import TermloomError, UnavailableError
-from termloom.pipeline.run import Run
-from termloom.store.lake import Lake
-from termloom.store.runs import published_run, start_run
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.check import audit, check_documents, check_scores
+from termloom.pipeline.corpus import Corpus
+from termloom.pipeline.examples import store_examples
+from termloom.pipeline.lists import store_collocations, store_keywords
+from termloom.pipeline.preprocess import preprocess
+from termloom.pipeline.publish import publish
+from termloom.pipeline.run import Run, load_run
+from termloom.pipeline.score import score
 
-if TYPE_CHECKING:
-    from termloom.engines import Engine
-
-Stage = Callable[[Run, "Engine"], dict[str, Any]]
 MONGO_VARIABLE = "TERMLOOM_MONGO_URI"
-SOURCES_VARIABLE = "TERMLOOM_SOURCES"  # a JSON list, for ingest
+# A JSON object of `run.INGEST_SETTINGS`, which the lake does not hold.
+INGEST_VARIABLE = "TERMLOOM_INGEST_SETTINGS"
+
+STAGES: dict[str, Callable[..., Any]] = {
+    "ingest": ingest_changes,
+    "check_documents": check_documents,
+    "preprocess": preprocess,
+    "score": score,
+    "store_examples": store_examples,
+    "store_keywords": store_keywords,
+    "store_collocations": store_collocations,
+    "check_scores": check_scores,
+    "publish": publish,
+    "audit": audit,
+}
 
 
-def begin_run(
-    root: str,
-    corpus: Corpus,
-    run_id: str,
-    mongo_uri: str,
-    *,
-    full: bool = False,
-    dag_run_id: str | None = None,
-) -> Run:
-    """Start a run and fix its settings, so that editing the corpus file cannot split it."""
-    base = start_run(mongo_uri, corpus.name, run_id, dag_run_id)
-    run = Run(corpus, run_id, Lake(root, corpus.name), mongo_uri, base=base, full=full)
-    # Only ingest needs the sources, whose URLs may hold passwords.
-    settings = corpus.model_dump(mode="json", exclude={"sources"})
-    run.lake.write_note(run_id, "settings", {"corpus": settings, "base": base, "full": full})
-    return run
-
-
-def load_run(root: str, corpus_name: str, run_id: str, mongo_uri: str) -> Run:
-    lake = Lake(root, corpus_name)
-    note = lake.read_note(run_id, "settings")
-    if note is None:
-        raise TermloomError(f"the lake has no run {run_id} of {corpus_name}; start a new refresh")
-    return Run(Corpus.parse(note["corpus"]), run_id, lake, mongo_uri, note["base"], note["full"])
-
-
-def refuse_published(run: Run) -> None:
-    if published_run(run.mongo_uri, run.corpus.name) == run.id:
-        raise TermloomError(f"run {run.id} is published and cannot change; start a new refresh")
+def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
+    """The fields of a stage's result, and the seconds that it took."""
+    if stage not in ("publish", "audit"):
+        run.refuse_published()
+    began = monotonic()
+    result = STAGES[stage](run, *values)
+    return vars(result) | {"stage_seconds": round(monotonic() - began, 3)}
 
 
 @contextmanager
-def spark_engine(remote: str | None = None) -> Iterator["Engine"]:
+def spark_engine(remote: str | None = None) -> Iterator[Engine]:
     """An engine on a Spark Connect server, or else on the session that spark-submit set up."""
     from py4j.protocol import Py4JError
     from pyspark.errors import PySparkException
@@ -108,21 +103,19 @@ def arguments(description: str | None) -> ArgumentParser:
     return parser
 
 
-def run_job(given: Namespace, stage: Stage, *, writes: bool = True) -> dict[str, Any]:
+def run_job(given: Namespace, stage: str, *values: str) -> dict[str, Any]:
     if MONGO_VARIABLE not in os.environ:
         raise TermloomError(f"{MONGO_VARIABLE} is not set; set it to MongoDB's URI")
     run = load_run(given.lake, given.corpus, given.run, os.environ[MONGO_VARIABLE])
-    sources = tuple(loads(os.environ.get(SOURCES_VARIABLE, "[]")))
-    run = replace(run, corpus=run.corpus.model_copy(update={"sources": sources}))
-    if writes:
-        refuse_published(run)
+    settings = run.corpus.model_dump() | loads(os.environ.get(INGEST_VARIABLE, "{}"))
     with spark_engine() as engine:
-        return stage(run, engine)
+        run = replace(run, options=Corpus.parse(settings), engine=engine)
+        return run_stage(run, stage, *values)
 
 
-def submit(given: Namespace, stage: Stage) -> None:
-    """Run a stage as a program, and print its note."""
+def submit(given: Namespace, stage: str, *values: str) -> None:
+    """Run a stage as a program, and print its result."""
     try:
-        print(dumps(run_job(given, stage)))
+        print(dumps(run_job(given, stage, *values)))
     except TermloomError as error:
         sys.exit(str(error))

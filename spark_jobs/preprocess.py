@@ -1,7 +1,6 @@
 """Tag a run's documents and count its candidate terms."""
 
-from termloom.pipeline.preprocess import preprocess
 from termloom.spark_jobs.job import arguments, submit
 
 if __name__ == "__main__":
-    submit(arguments(__doc__).parse_args(), preprocess)
+    submit(arguments(__doc__).parse_args(), "preprocess")

@@ -30,7 +30,7 @@ def probe(remote: str | None, mongo_uri: str, lake_root: str) -> str:
 
         import pyarrow as pa
 
-        import termloom  # noqa: F401
+        import termloom.errors  # noqa: F401 (this fails where Termloom is missing)
 
         for _ in batches:
             yield pa.RecordBatch.from_pydict({"release": [version("termloom")]})

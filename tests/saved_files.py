@@ -11,7 +11,7 @@ import polars as pl
 
 from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
-from termloom.sources import read_documents
+from termloom.sources import read_documents, with_distinct_ids
 
 PARAGRAPHS = [
     "Heat pump design",
@@ -29,7 +29,7 @@ def reading(*paths, engine=None, **settings):
 
 def table(*paths, engine=None, **settings):
     engine = engine or LocalEngine()
-    rows = engine.collect(reading(*paths, engine=engine, **settings).documents)
+    rows = engine.collect(with_distinct_ids(reading(*paths, engine=engine, **settings).documents))
     return rows.sort("source", "id", "category", "part")
 
 

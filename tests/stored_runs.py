@@ -6,21 +6,22 @@ from pathlib import Path
 
 import polars as pl
 
-from termloom.config.corpus import Corpus
 from termloom.engines import Engine
 from termloom.engines.local import LocalEngine
+from termloom.methods.terms.tables import TERMS
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.check import Checked
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.examples import store_examples
-from termloom.pipeline.ingest import ingest
 from termloom.pipeline.lists import store_collocations, store_keywords
-from termloom.pipeline.preprocess import preprocess
+from termloom.pipeline.preprocess import Preprocessed, preprocess
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import Run
-from termloom.pipeline.score import score
+from termloom.pipeline.score import Scored, score
+from termloom.sources.tables import DOCUMENTS
 from termloom.store.lake import Lake
 from termloom.store.mongo import open_corpus
-from termloom.store.results import write_rows
 from termloom.store.runs import start_run
-from termloom.tables import DOCUMENTS, TERMS
 
 WORDS = ("heart failure", "blood pressure", "stroke")
 _names = count()
@@ -65,6 +66,11 @@ def passages(texts):
     ).select(pl.col(name).cast(kind) for name, kind in DOCUMENTS.items())
 
 
+def pass_checks(run):
+    for stage in ("documents", "scores"):
+        run.record(Checked(True, 0, [], []), stage)
+
+
 @dataclass
 class Stored:
     """One corpus of a test's own."""
@@ -83,38 +89,41 @@ class Stored:
     def start(self, run_id, full=False, **settings):
         corpus = Corpus.parse({"name": self.name, "metrics": ["c_value"], **settings})
         base = start_run(self.uri, self.name, run_id, f"dag run {run_id}")
-        return Run(corpus, run_id, self.lake, self.uri, base, full)
+        return Run(corpus, run_id, self.lake, self.uri, base, full, self.engine)
 
     def ingest(self, run, texts, **note):
-        self.engine.write(self.engine.frame(passages(texts)), run.table("documents"))
-        usual = {"files": len(texts), "empty": 0, "set_aside": []}
-        self.lake.write_note(run.id, "ingest", usual | note)
+        run.save("documents", self.engine.frame(passages(texts)))
+        usual = {"files": len(texts), "empty": 0, "set_aside": [], "duplicates": 0}
+        self.lake.write_note(run.id, "ingest", usual | {"documents": len(texts)} | note)
 
     def score(self, run, rows=None, candidates=None, documents=3, segments=()):
         rows = ranked() if rows is None else rows
         candidates = (rows if candidates is None else candidates).drop(
             "rank", "score", "normalized"
         )
-        self.engine.write(self.engine.frame(rows), run.table("occurrences"))
+        run.save("occurrences", self.engine.frame(rows))
         note = {
             "documents": documents,
             "words": 100,
             "candidates": len(candidates),
             "shown": self._write(run, candidates, "candidates", "candidates"),
             "min_frequency": 1,
+            "default_min_frequency": 1,
+            "fingerprint": "",
+            "tagged_passages": documents,
+            "cached_passages": documents,
             "segments": [*segments, run.id],
         }
-        self.lake.write_note(run.id, "preprocess", note)
+        run.record(Preprocessed(**note))
         for metric in run.corpus.metrics:
             written = self._write(run, rows, f"scores/{metric}", metric)
-            self.lake.write_note(run.id, f"score-{metric}", {"rows": written, "notes": []})
+            run.record(Scored(written, 1, []), metric)
 
     def ready(self, run_id, rows=None, documents=3, segments=(), **settings):
         """A run that has only to be published."""
         run = self.start(run_id, **settings)
         self.score(run, rows, documents=documents, segments=segments)
-        for stage in ("check-documents", "check-scores"):
-            self.lake.write_note(run.id, stage, {"passed": True})
+        pass_checks(run)
         return run
 
     def published(self, run_id, rows=None, **settings):
@@ -130,20 +139,19 @@ class Stored:
             (folder / f"{number}.txt").write_text(text, encoding="utf-8")
         usual = {"sources": [str(folder)], "language": "en", "metrics": ["termhood", "c_value"]}
         run = self.start(run_id, **usual | settings)
-        for stage in (ingest, preprocess, store_examples):
-            stage(run, self.engine)
+        for stage in (ingest_changes, preprocess, store_examples):
+            stage(run)
         for metric in run.corpus.metrics:
-            score(run, self.engine, metric)
+            score(run, metric)
         for metric in run.corpus.keywords:
-            store_keywords(run, self.engine, metric)
+            store_keywords(run, metric)
         if run.corpus.collocations:
-            store_collocations(run, self.engine)
-        for stage in ("check-documents", "check-scores"):
-            self.lake.write_note(run.id, stage, {"passed": True})
+            store_collocations(run)
+        pass_checks(run)
         publish(run)
         return run
 
     def _write(self, run, rows, table, collection):
         frame = self.engine.frame(rows)
-        self.engine.write(frame, run.table(table))
-        return write_rows(self.engine, frame, self.uri, self.name, run.id, collection)
+        run.save(table, frame)
+        return run.serve(collection, frame)

@@ -12,9 +12,9 @@ import yaml
 from typer.main import get_command
 
 from termloom.cli.main import app
-from termloom.config.corpus import Corpus, load_corpus
 from termloom.config.options import Options
 from termloom.methods.terms.metrics import METRICS
+from termloom.pipeline.corpus import Corpus, load_corpus
 from tests.manual import FENCE, PAGES, ROOT, examples
 
 COMMAND = get_command(app)

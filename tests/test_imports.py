@@ -1,24 +1,23 @@
-"""Imports point one way, and each heavy library stays behind its own modules."""
+"""Imports point one way and form no circle, and each heavy library stays behind its own modules."""
 
 import ast
-from pathlib import Path
+from functools import cache
+from graphlib import TopologicalSorter
 
 import pytest
 
-PACKAGE = Path(__file__).parents[1] / "src/termloom"
-# A module may import from its own layer and those below it. The rest of the package is "methods".
-LAYERS = [
-    ("errors", "progress", "tables", "config.home"),
-    ("text",),
-    ("methods",),
-    ("store",),
-    ("pipeline", "bootcat.rounds"),
-    ("api", "services", "spark_jobs", "dags", "plugins", "web", "engines.choice", "__init__"),
-    ("cli", "__main__"),
+from tests.conftest import ROOT
+
+TOP_LEVEL = ("dags", "expectations", "plugins", "spark_jobs")
+# Each may import only from itself and from those before it.
+ORDER = [
+    *("errors", "forks", "progress", "config", "text", "engines", "sources", "methods", "glossary"),
+    *("store", "expectations", "pipeline", "bootcat", "web", "spark_jobs", "plugins", "dags"),
+    *("services", "api", "__init__", "cli", "__main__"),
 ]
 HOMES = {
     "airflow": ("dags", "plugins", "services"),
-    "pyspark": ("engines.spark", "sources.frames", "services", "spark_jobs"),
+    "pyspark": ("engines.spark", "engines.local_spark", "sources.frames", "services", "spark_jobs"),
     "pymongo": ("store", "services"),
 }
 
@@ -27,35 +26,54 @@ def within(module, *packages):
     return any(f"{module}.".startswith(f"{package}.") for package in packages)
 
 
-def layer(module):
-    return next((n for n, names in enumerate(LAYERS) if within(module, *names)), 2)
+@cache
+def modules():
+    """Each module's file, by its name below `termloom`."""
+    package = ROOT / "src/termloom"
+    files = {file.relative_to(package): file for file in package.rglob("*.py")}
+    files |= {f.relative_to(ROOT): f for name in TOP_LEVEL for f in (ROOT / name).rglob("*.py")}
+    names = {".".join(path.with_suffix("").parts): file for path, file in files.items()}
+    return {name.removesuffix(".__init__"): file for name, file in names.items()}
 
 
+@cache
 def imports():
-    for top in PACKAGE.iterdir():
-        for file in top.rglob("*.py") if top.is_dir() else [top] if top.suffix == ".py" else []:
-            module = ".".join(file.relative_to(PACKAGE).with_suffix("").parts)
-            for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.ImportFrom):
-                    yield from ((module, f"{node.module}.{name.name}") for name in node.names)
-                elif isinstance(node, ast.Import):
-                    yield from ((module, name.name) for name in node.names)
+    """Every import, also those inside a function or for type checking only."""
+    found = []
+    for module, file in modules().items():
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{module} has a relative import"
+                found += [(module, f"{node.module}.{name.name}") for name in node.names]
+            elif isinstance(node, ast.Import):
+                found += [(module, name.name) for name in node.names]
+    return found
 
 
-def test_no_module_imports_from_a_layer_above():
-    own = [(a, b.removeprefix("termloom.")) for a, b in imports() if within(b, "termloom")]
-    assert any(within(module, "dags") for module, _ in own)
-    assert [(a, b) for a, b in own if layer(b) > layer(a)] == []
+def own_imports():
+    for module, imported in imports():
+        if within(imported, "termloom"):
+            name = imported.removeprefix("termloom.")
+            yield module, name if name in modules() else name.rpartition(".")[0] or "__init__"
 
 
-def test_the_pages_know_nothing_of_their_host():
-    used = {imported for module, imported in imports() if within(module, "web")}
-    assert used
-    assert [name for name in used if within(name, "termloom.plugins", "termloom.services")] == []
+def test_no_module_imports_from_a_later_folder():
+    def place(module):
+        return ORDER.index(module.partition(".")[0])
+
+    assert ("dags.refresh", "plugins.operators") in own_imports()
+    assert [(a, b) for a, b in own_imports() if place(b) > place(a)] == []
+
+
+def test_imports_form_no_circle():
+    graph = TopologicalSorter()
+    for module, imported in own_imports():
+        graph.add(module, imported)
+    assert len(list(graph.static_order())) > 100  # a circle raises CycleError, which lists it
 
 
 @pytest.mark.parametrize("library", HOMES)
-def test_a_heavy_library_stays_at_home(library):
+def test_a_heavy_library_stays_behind_its_own_modules(library):
     users = {module for module, imported in imports() if within(imported, library)}
     assert users
     assert [module for module in users if not within(module, *HOMES[library])] == []

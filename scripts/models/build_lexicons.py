@@ -10,7 +10,8 @@ from endings import ending_rows
 from inflection import base_forms
 from spelling import RULES, american_spellings
 
-from termloom.text.languages import NAMES, find_language
+from termloom.config.languages import NAMES
+from termloom.text.languages import find_language
 from termloom.text.lexicon import LEXICONS, SCHEMA, SHORTEST_INFLECTED, Lexicon, folded
 
 

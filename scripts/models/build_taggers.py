@@ -10,9 +10,10 @@ import prose
 from sure_tags import sure_tags
 from teacher import TEACHERS, sample, taught
 
+from termloom.config.languages import NAMES
 from termloom.config.options import Options
 from termloom.pipeline.training_data import tagged_passages
-from termloom.text.languages import NAMES, Language, find_language
+from termloom.text.languages import Language, find_language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import MODELS
 from termloom.text.tags import UPOS

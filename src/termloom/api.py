@@ -9,11 +9,12 @@ from typing import Any
 from narwhals.dependencies import is_pandas_series
 
 from termloom import sources
-from termloom.config.options import ExtractOptions
 from termloom.engines.choice import choose_engine, spark_session_of
 from termloom.errors import UsageError
 from termloom.forks import require_threads
-from termloom.pipeline.extract import Reader, extract_terms
+from termloom.methods.terms.options import ExtractOptions
+from termloom.pipeline.extract import extract_terms
+from termloom.pipeline.ingest import Reader
 
 
 def extract(texts_or_paths: Any, **options: Any) -> Any:
@@ -62,7 +63,7 @@ def _run(job: Callable[..., Any], source: Any, settings: Any, opener: Any = None
     session = spark_session_of(source)
     engine = choose_engine(settings.engine, session)
     result = job((opener or _reader)(source), settings, engine)
-    for message in result.warnings():
+    for message in result.warnings:
         warnings.warn(message, stacklevel=3)
     return result.rows.to_native() if session else engine.collect(result.rows)
 

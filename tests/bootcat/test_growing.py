@@ -15,8 +15,8 @@ from termloom.bootcat import report
 from termloom.bootcat.page_filter import filter_pages
 from termloom.bootcat.project import Project
 from termloom.bootcat.seeds import SEED_METRICS, draw_tuples
-from termloom.config.corpus import load_corpus
 from termloom.errors import TermloomError
+from termloom.pipeline.corpus import load_corpus
 from termloom.text.frequencies import zipf
 from termloom.text.languages import find_language
 from tests.bootcat import corpora

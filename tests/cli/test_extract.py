@@ -10,7 +10,7 @@ import pytest
 
 import termloom
 from termloom.glossary.row_formats import write_rows, write_xlsx
-from termloom.tables import TERMS
+from termloom.methods.terms.tables import TERMS
 
 TEXTS = ["The fuel cell stack is hot. Fuel cells are quiet.", "A fuel cell (FC) needs hydrogen."]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from termloom.config.corpus import load_corpus
+from termloom.pipeline.corpus import load_corpus
 from tests.system.conftest import RunningPlatform
 
 

@@ -9,17 +9,17 @@ from threading import Event
 from uuid import uuid4
 
 import termloom
-from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
 from termloom.errors import UnavailableError
+from termloom.methods.terms.tables import TERMS
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.publish import publish
-from termloom.spark_jobs.job import begin_run, spark_engine
-from termloom.spark_jobs.stage import run_stage
+from termloom.pipeline.run import begin_run
+from termloom.spark_jobs.job import run_stage, spark_engine
 from termloom.store import runs
 from termloom.store.mongo import open_corpus
 from termloom.store.reviews import Reviewer
 from termloom.store.terms import read_terms
-from termloom.tables import TERMS
 
 METRIC = "c_value"
 STAGES = (
@@ -44,7 +44,7 @@ def perform(run, stage, spark_uri=None):
     if stage == "publish":
         return publish(run)
     with spark_engine(spark_uri) if spark_uri else nullcontext(LocalEngine()) as engine:
-        return run_stage(run, engine, stage, *([METRIC] if stage == "score" else []))
+        return run_stage(run.on(engine), stage, *([METRIC] if stage == "score" else []))
 
 
 def comparable(rows):

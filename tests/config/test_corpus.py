@@ -1,7 +1,8 @@
 import pytest
 
-from termloom.config.corpus import as_yaml, corpus_files, define_corpus, load_corpus
+from termloom.config.corpus import as_yaml, corpus_files
 from termloom.errors import TermloomError
+from termloom.pipeline.corpus import define_corpus, load_corpus
 
 
 def load(tmp_path, text, name="books.yaml", encoding="utf-8"):

@@ -15,7 +15,8 @@ from termloom.engines.local import LocalEngine
 from termloom.methods.terms import ranking
 from termloom.methods.terms.candidates.packing import pack, unpack
 from termloom.methods.terms.metrics import METRICS
-from termloom.pipeline.extract import gather_evidence
+from termloom.pipeline.extract import preprocessed
+from termloom.pipeline.preprocess import load_evidence
 from termloom.sources import documents_from_texts
 
 PHRASES = [
@@ -39,7 +40,9 @@ def random_texts(seed, count=40):
 
 
 def evidence_of(texts, engine, **options):
-    return gather_evidence(partial(documents_from_texts, texts), Options(**options), engine)[1]
+    return load_evidence(
+        preprocessed(partial(documents_from_texts, texts), Options(**options), engine)
+    )
 
 
 def rows_of(evidence, metric):
@@ -96,7 +99,7 @@ def test_a_spark_frame_in_gives_a_spark_frame_out(spark):
 def test_packing_changes_no_occurrence():
     engine = LocalEngine()
     evidence = evidence_of(random_texts(5), engine, context="around")
-    rows = engine.collect(evidence.occurrences).drop_nulls("key")
+    rows = engine.collect(evidence.uses.occurrences).drop_nulls("key")
     assert rows["long_form"].count() and rows["before"].has_nulls()
     assert_frame_equal(unpack(pack(rows)), rows, check_row_order=False, check_column_order=False)
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from termloom.services.programs import install
+from termloom.config.programs import install
 from tests.conftest import ROOT
 
 CLUSTER = ("--env-file", "infra/cluster.env")

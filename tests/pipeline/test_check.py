@@ -46,10 +46,10 @@ def ingested(stored, texts, full=False, **note):
 def test_a_sound_corpus_passes_however_small(stored, texts):
     run = ingested(stored, texts)
     stored.score(run)
-    check_documents(run, stored.engine)
-    check_scores(run, stored.engine)
+    check_documents(run)
+    check_scores(run)
     assert unmet(stored) == {}
-    assert publish(run)["published"]
+    assert publish(run).published
 
 
 @pytest.mark.parametrize(
@@ -64,14 +64,14 @@ def test_a_sound_corpus_passes_however_small(stored, texts):
     ],
 )
 def test_a_faulty_document_warns_and_is_shown(stored, planted, column):
-    note = check_documents(ingested(stored, [*prose(3), planted]), stored.engine)
-    assert len(note["warnings"]) == 1
+    note = check_documents(ingested(stored, [*prose(3), planted]))
+    assert len(note.warnings) == 1
     assert unmet(stored)[column]["observed"] == [{"metric": None, "value": 0.25}]
     assert "doc3.txt" in unmet(stored)[column]["examples"][-1].values()
 
 
 def test_one_unreadable_file_of_two_only_warns(stored):
-    check_documents(ingested(stored, prose(1), files=2, set_aside=[UNREADABLE]), stored.engine)
+    check_documents(ingested(stored, prose(1), files=2, set_aside=[UNREADABLE]))
     assert list(unmet(stored)) == ["set_aside_share"]
     with stored.database() as database:
         assert reports.read_set_aside(database, "r2", 0, 10) == (1, [UNREADABLE])
@@ -79,15 +79,15 @@ def test_one_unreadable_file_of_two_only_warns(stored):
 
 def test_no_documents_block(stored):
     with pytest.raises(TermloomError, match="The corpus has documents"):
-        check_documents(ingested(stored, []), stored.engine)
+        check_documents(ingested(stored, []))
 
 
 def test_a_collapse_blocks_until_a_full_refresh_accepts_it(stored):
     stored.published("r1", documents=100)
     with pytest.raises(TermloomError, match=r"found 97%, expected at most 90%.*--full"):
-        check_documents(ingested(stored, prose(3)), stored.engine)
+        check_documents(ingested(stored, prose(3)))
     assert unmet(stored)["lost_share"]["verdict"] == "blocked"
-    check_documents(ingested(stored, prose(3), full=True), stored.engine)
+    check_documents(ingested(stored, prose(3), full=True))
     assert list(unmet(stored)) == ["volume_ratio"]
 
 
@@ -108,7 +108,7 @@ def test_a_broken_invariant_blocks_publishing(stored, rows, candidates, column):
     run = stored.ready("r2")
     stored.score(run, rows, candidates)
     with pytest.raises(TermloomError, match="a data check failed"):
-        check_scores(run, stored.engine)
+        check_scores(run)
     assert list(unmet(stored)) == [column]
     assert all(example["term"] == "stroke" for example in unmet(stored)[column]["examples"])
     with pytest.raises(TermloomError, match="cannot be published"):
@@ -118,20 +118,20 @@ def test_a_broken_invariant_blocks_publishing(stored, rows, candidates, column):
 def test_drift_only_warns(stored):
     stored.published("r1")
     run = stored.ready("r2", ranked(["stroke", "turbine", "rotor"]))
-    check_scores(run, stored.engine)
+    check_scores(run)
     fallen = unmet(stored)["top_drift_share"]["examples"]
     assert [example["term"] for example in fallen] == ["heart failure", "blood pressure"]
-    assert publish(run)["published"]
+    assert publish(run).published
 
 
 def test_an_audit_finds_rows_lost_since_publishing(stored):
     run = stored.published("r1")
     stored.ingest(run, prose(3))
-    assert audit(run, stored.engine, "a1")["passed"]
+    assert audit(run, "a1").passed
     with stored.database() as database:
         runs.collection(database, "r1", "c_value").delete_one({"rank": 2})
         with pytest.raises(TermloomError, match="missing from MongoDB"):
-            audit(run, stored.engine, "a2")
+            audit(run, "a2")
         assert [past["verdict"] for past in reports.history(database, 9)] == ["blocked", "passed"]
     assert runs.published_run(stored.uri, stored.name) == "r1"
 
@@ -141,9 +141,9 @@ def test_spark_finds_what_the_local_engine_finds(stored, spark):
     stored.score(run, ranked(score=[3, float("nan"), None], documents=[1, 3, 4]))
     found = []
     for engine in (stored.engine, SparkEngine(spark)):
-        check_documents(run, engine)
+        check_documents(run.on(engine))
         with pytest.raises(TermloomError):
-            check_scores(run, engine)
+            check_scores(run.on(engine))
         found.append(unmet(stored))
     assert len(found[0]) == 7
     assert found[0] == found[1]
@@ -160,7 +160,7 @@ def test_a_suite_in_the_home_overrides_the_shipped_one(stored, tmp_path):
         expectation["severity"] = "critical"
     own_suite(tmp_path, json.dumps(suite))
     with pytest.raises(TermloomError, match="No file is set aside"):
-        check_documents(ingested(stored, prose(1), set_aside=[UNREADABLE]), stored.engine)
+        check_documents(ingested(stored, prose(1), set_aside=[UNREADABLE]))
 
 
 def one_expectation(kind, **kwargs):
@@ -180,4 +180,4 @@ def one_expectation(kind, **kwargs):
 def test_a_faulty_suite_is_named_in_one_line(stored, tmp_path, text):
     own_suite(tmp_path, text)
     with pytest.raises(TermloomError, match=r"^the suite .*documents.json is not valid .*one$"):
-        check_documents(ingested(stored, prose(1)), stored.engine)
+        check_documents(ingested(stored, prose(1)))

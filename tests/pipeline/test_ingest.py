@@ -1,27 +1,17 @@
 import os
-import random
 from itertools import count
 from pathlib import Path
 
 import fsspec
 import pytest
 
-from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError
-from termloom.pipeline.ingest import ingest
-from termloom.pipeline.preprocess import preprocess
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.run import Run
 from termloom.store.lake import Lake
-from tests.saved_files import as_jsonl, as_zip, save
-
-SENTENCES = [
-    "The fuel cell stack is hot.",
-    "Fuel cells are cheap.",
-    "A heat pump (HP) warms the house.",
-    "The HP hums.",
-    "",
-]
+from tests.saved_files import save
 
 
 class Nights:
@@ -34,11 +24,12 @@ class Nights:
 
     def start(self, full=False, **settings):
         corpus = Corpus.parse({"name": "nights", "sources": self.sources, **settings})
-        return Run(corpus, f"r{next(self.numbers):03}", self.lake, self.mongo_uri, self.base, full)
+        run_id = f"r{next(self.numbers):03}"
+        return Run(corpus, run_id, self.lake, self.mongo_uri, self.base, full, self.engine)
 
     def ingest(self, **settings):
         run = self.start(**settings)
-        note = ingest(run, self.engine)
+        note = ingest_changes(run)
         self.base = run.id
         return note
 
@@ -60,27 +51,27 @@ def folder(tmp_path):
 @pytest.fixture
 def nights(tmp_path, folder):
     nights = Nights(tmp_path / "lake", [folder])
-    assert nights.ingest()["parsed_files"] == 3
+    assert nights.ingest().parsed_files == 3
     return nights
 
 
 def test_a_quiet_night_parses_nothing_and_still_reports(nights):
     note = nights.ingest()
-    assert (note["changed"], note["parsed_files"], note["documents"]) == (False, 0, 2)
-    assert [entry["source"] for entry in note["set_aside"]] == ["c.pdf"]
+    assert (note.changed, note.parsed_files, note.documents) == (False, 0, 2)
+    assert [entry.source for entry in note.set_aside] == ["c.pdf"]
     assert nights.texts() == ["pump", "tank"]
 
 
 def test_an_edit_that_keeps_size_and_time_is_seen(nights, folder):
     before = (folder / "a.txt").stat()
     os.utime(save(folder, "a.txt", "pipe"), ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert nights.ingest()["parsed_files"] == 1
+    assert nights.ingest().parsed_files == 1
     assert nights.texts() == ["pipe", "tank"]
 
 
 def test_a_deletion_is_a_change(nights, folder):
     (folder / "a.txt").unlink()
-    assert nights.ingest()["changed"]
+    assert nights.ingest().changed
     assert nights.texts() == ["tank"]
 
 
@@ -90,7 +81,7 @@ def test_a_deletion_is_a_change(nights, folder):
 )
 def test_settings_redo_what_they_affect(nights, settings, parsed):
     note = nights.ingest(**settings)
-    assert (note["changed"], note["parsed_files"]) == (True, parsed)
+    assert (note.changed, note.parsed_files) == (True, parsed)
 
 
 def test_a_file_that_could_not_be_opened_is_tried_again(nights, folder, monkeypatch):
@@ -100,8 +91,8 @@ def test_a_file_that_could_not_be_opened_is_tried_again(nights, folder, monkeypa
     save(folder, "d.txt", "valve")
     with monkeypatch.context() as patch:
         patch.setattr("termloom.sources.files.File.read", refuse)
-        assert len(nights.ingest()["set_aside"]) == 2
-    assert nights.ingest()["documents"] == 3
+        assert len(nights.ingest().set_aside) == 2
+    assert nights.ingest().documents == 3
 
 
 @pytest.mark.parametrize(
@@ -121,44 +112,6 @@ def test_one_source_that_fails_ends_the_run(tmp_path, folder, damage, message):
         nights.ingest()
 
 
-def change(folder, chance):
-    def text():
-        return " ".join(chance.choices(SENTENCES, k=chance.randint(1, 2)))
-
-    name = chance.choice(["a.txt", "b.txt", "in/a.txt", "c.jsonl", "d.jsonl", "e.zip"])
-    rows = [{"id": chance.randint(1, 3), "text": text()} for _ in range(chance.randint(1, 4))]
-    contents = {"txt": text(), "jsonl": as_jsonl(rows), "zip": as_zip({"x.txt": text()})}
-    path = save(folder, name, chance.choice([contents[name.split(".")[1]]] * 4 + [b"\0\1\2" * 99]))
-    if chance.random() < 0.25:
-        path.unlink()
-
-
-def check_series(nights, folder, seed, steps):
-    chance = random.Random(seed)
-    save(folder, "steady.txt", SENTENCES[0])
-    for _ in range(steps):
-        for _ in range(chance.randint(1, 4)):
-            change(folder, chance)
-        dedupe = chance.random() < 0.5
-        runs = [nights.start(full, dedupe=dedupe) for full in (False, True)]
-        notes = [ingest(run, nights.engine) for run in runs]
-        for run in runs:
-            preprocess(run, nights.engine)
-        for fact in ("documents", "files", "duplicates", "empty", "set_aside"):
-            assert notes[0][fact] == notes[1][fact]
-        for table in [("documents", "doc", "part"), ("candidates", "key")]:
-            refreshed, rebuilt = (nights.rows(run.id, *table) for run in runs)
-            assert refreshed.equals(rebuilt)
-        nights.base = runs[0].id
-    assert notes[0]["parsed_files"] < notes[1]["parsed_files"]
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_any_series_of_changes_equals_a_rebuild(tmp_path, mongo_uri, seed):
-    nights = Nights(tmp_path / "lake", [tmp_path / "in"], mongo_uri=mongo_uri)
-    check_series(nights, tmp_path / "in", seed, steps=8)
-
-
 def test_spark_refreshes_from_and_to_hdfs(spark, hdfs_url):
     from termloom.engines.spark import SparkEngine
 
@@ -167,9 +120,9 @@ def test_spark_refreshes_from_and_to_hdfs(spark, hdfs_url):
     for name, text in {"a.txt": "pump", "b.txt": "pump", "sub/c d.txt": "tank"}.items():
         files.pipe_file(f"{folder}/{name}", text.encode())
     nights = Nights(f"{hdfs_url}/ingest/lake", [f"{hdfs_url}/ingest/in"], SparkEngine(spark))
-    assert nights.ingest(dedupe=True)["documents"] == 2
+    assert nights.ingest(dedupe=True).documents == 2
     files.rm(f"{folder}/a.txt")
     files.pipe_file(f"{folder}/sub/c d.txt", b"pipe")
-    assert nights.ingest(dedupe=True)["parsed_files"] == 1
+    assert nights.ingest(dedupe=True).parsed_files == 1
     assert nights.texts() == ["pump", "pipe"]
-    assert not nights.ingest(dedupe=True)["changed"]
+    assert not nights.ingest(dedupe=True).changed

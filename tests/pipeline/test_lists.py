@@ -5,9 +5,9 @@ import json
 import pytest
 
 import termloom
-from termloom.config.corpus import Corpus
+from termloom.pipeline.changed_files import ingest_changes
 from termloom.pipeline.check import check_scores
-from termloom.pipeline.ingest import ingest
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.lists import store_collocations, store_keywords
 from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.publish import publish
@@ -16,12 +16,9 @@ from termloom.store import runs
 from termloom.store.lists import collocates_query, read_collocates, read_keywords
 from tests.engines.test_parity import random_texts
 from tests.methods.collocations.reviews import reviews_with_footers
-from tests.stored_runs import Stored
-from tests.web.test_web import (  # noqa: F401
-    MARKUP,
-    client,
-    get,
-)
+from tests.stored_runs import Stored, pass_checks
+from tests.web.conftest import client, get, host  # noqa: F401
+from tests.web.test_web import MARKUP
 
 LISTS = {"keywords": ["termhood", "rake", "entropy"], "collocations": ["log_dice", "chi2"]}
 
@@ -37,12 +34,12 @@ def source(tmp_path_factory):
 
 def scored(stored, source, run_id, **settings):
     run = stored.start(run_id, sources=[str(source)], **settings)
-    ingest(run, stored.engine), preprocess(run, stored.engine), score(run, stored.engine, "c_value")
+    ingest_changes(run), preprocess(run), score(run, "c_value")
     for metric in run.corpus.keywords:
-        store_keywords(run, stored.engine, metric)
+        store_keywords(run, metric)
     if run.corpus.collocations:
-        store_collocations(run, stored.engine)
-    stored.lake.write_note(run.id, "check-documents", {"passed": True})
+        store_collocations(run)
+    pass_checks(run)
     return run
 
 
@@ -50,7 +47,7 @@ def scored(stored, source, run_id, **settings):
 def stored(mongo_uri, source):
     stored = Stored(mongo_uri, source.parent / "lake")
     run = scored(stored, source, "r1", **LISTS)
-    check_scores(run, stored.engine)
+    check_scores(run)
     publish(run)
     return stored
 
@@ -86,7 +83,7 @@ def test_boilerplate_is_stored_but_does_not_lead(mongo_uri, tmp_path):
     source.write_text(json.dumps(reviews_with_footers()))
     stored = Stored(mongo_uri, tmp_path / "lake")
     run = scored(stored, source, "r1", collocations=["log_dice"])
-    check_scores(run, stored.engine)
+    check_scores(run)
     publish(run)
     wanted = termloom.collocations(source, top=20).to_dicts()
     assert read_collocates(stored.uri, stored.name).rows == wanted
@@ -115,11 +112,11 @@ def test_pages_and_api(get, stored, source):  # noqa: F811
 def test_lost_rows_block_a_run_and_old_lists_go_with_theirs(mongo_uri, source, tmp_path):
     stored = Stored(mongo_uri, tmp_path)
     run = scored(stored, source, "r1", keywords="rake", collocations="pmi")
-    check_scores(run, stored.engine), publish(run)
+    check_scores(run), publish(run)
     with stored.database() as database:
         runs.collection(database, "r1", "collocations_pmi").delete_one({})
         with pytest.raises(termloom.TermloomError, match="collocations_pmi 1"):
-            check_scores(run, stored.engine)
+            check_scores(run)
         stored.published("r2", keep_runs=1)
         names = " ".join(database.list_collection_names())
     assert "keywords" not in names and "collocations" not in names

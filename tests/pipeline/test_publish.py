@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from termloom.errors import TermloomError
+from termloom.pipeline.check import Checked
 from termloom.pipeline.publish import end_unpublished, publish
 from termloom.store import runs
 from tests.stored_runs import Stored, ranked
@@ -47,7 +48,7 @@ def test_views_of_dropped_metrics_go_and_the_users_own_stay(stored):
 def test_an_older_run_never_replaces_a_newer_one(stored):
     older = stored.ready("r1")
     stored.published("r2")
-    assert not publish(older)["published"]
+    assert not publish(older).published
     assert showing(stored) == "r2"
 
 
@@ -60,7 +61,7 @@ def test_racing_runs_leave_the_latest(stored):
 
 def test_publishing_again_is_harmless(stored):
     first = stored.published("r1")
-    assert publish(first)["published"]
+    assert publish(first).published
     stored.published("r2")
     publish(first)
     end_unpublished(first, "failed", "a task was cleared")
@@ -82,8 +83,8 @@ def test_the_next_run_mends_views_that_a_crash_left_behind(stored, monkeypatch):
 def test_a_run_that_failed_its_checks_is_refused(stored):
     stored.published("r1")
     run = stored.ready("r2")
-    stored.lake.write_note("r2", "check-scores", {"passed": False})
-    with pytest.raises(TermloomError, match="failed check-scores"):
+    run.record(Checked(False, 1, ["a fault"], []), "scores")
+    with pytest.raises(TermloomError, match="failed check_scores"):
         publish(run)
     assert showing(stored) == "r1"
 

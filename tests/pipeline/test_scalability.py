@@ -2,9 +2,9 @@ import polars as pl
 import pytest
 
 from termloom import TermloomError
-from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
-from termloom.pipeline.ingest import ingest
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.run import Run
 from termloom.pipeline.scalability import Experiment, Plan, count_differences
@@ -18,15 +18,15 @@ from tests.engines.test_parity import random_texts
 def experiment(tmp_path, mongo_uri):
     pl.DataFrame({"text": random_texts(5, 12)}).write_ndjson(tmp_path / "texts.jsonl")
     corpus = Corpus.parse({"name": "timed", "sources": [str(tmp_path / "texts.jsonl")]})
-    run, engine = Run(corpus, "r1", Lake(str(tmp_path), "timed"), mongo_uri), LocalEngine()
-    ingest(run, engine)
-    preprocess(run, engine)
+    run = Run(corpus, "r1", Lake(str(tmp_path), "timed"), mongo_uri)
+    ingest_changes(run)
+    preprocess(run)
 
     def carry_out(**plan):
         plan = Plan.parse(
             {"sizes": [3, 1], "runs": 2, "metrics": ["nc_value", "lidf_value"], **plan}
         )
-        Experiment(tmp_path.name, plan, run, engine).run_all(print)
+        Experiment(tmp_path.name, plan, run).run_all(print)
         return experiments.find(mongo_uri, tmp_path.name)
 
     return carry_out

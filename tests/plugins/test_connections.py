@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 import pytest
 from pymongo.uri_parser import parse_uri
 
+from termloom.config import programs
 from termloom.config.home import Home
 from termloom.plugins import connections
-from termloom.services import programs
 from termloom.services.processes import Daemon, free_port, listens, wait_until
 from termloom.store.runs import published_run, start_run
 

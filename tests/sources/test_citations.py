@@ -45,7 +45,7 @@ def test_updates_apply_and_removing_one_undoes_it(tmp_path, folder, engine):
     def night():
         note = nights.ingest(dedupe=True)
         facts = ("documents", "superseded", "duplicates", "empty", "parsed_files")
-        return sorted(nights.texts()), [note[fact] for fact in facts]
+        return sorted(nights.texts()), [getattr(note, fact) for fact in facts]
 
     rows = table(folder, engine=engine).select("id", "text").sort("id").rows()
     assert rows == [("1", "New pump"), ("3", "Valve"), ("4", "Valve")]
@@ -96,17 +96,5 @@ def test_any_series_of_files_equals_loading_them_in_order(tmp_path):
         expected = sorted(filter(None, set(current) if dedupe else current))
         note = nights.ingest(dedupe=dedupe)
         assert sorted(nights.texts()) == expected
-        assert (note["documents"], note["empty"]) == (len(expected), current.count(""))
-        assert note["superseded"] == sum(len(f[0]) for f in files.values()) - len(current)
-
-
-def test_a_manifest_of_the_first_release_opens_and_its_files_are_parsed_again(tmp_path, folder):
-    nights = Nights(tmp_path / "lake", [folder])
-    nights.ingest()
-    manifest = nights.lake.read_note(nights.base, "files")
-    manifest["deduped"] = manifest.pop("left_out")
-    for outcome in manifest["outcomes"].values():
-        del outcome["citations"]
-    nights.lake.write_note(nights.base, "files", manifest)
-    note = nights.ingest()
-    assert (note["parsed_files"], note["documents"]) == (2, 3)
+        assert (note.documents, note.empty) == (len(expected), current.count(""))
+        assert note.superseded == sum(len(f[0]) for f in files.values()) - len(current)

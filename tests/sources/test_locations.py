@@ -41,9 +41,9 @@ def test_urls_that_differ_only_in_their_query_are_different_files(tmp_path, host
         note = nights.ingest()
         rows = nights.rows(nights.base, "documents", "text")
         assert rows["text"].to_list() == [f"Pump {n}" for n in ids]
-        assert rows["doc"].n_unique() == rows["id"].n_unique() == note["documents"] == len(ids)
+        assert rows["doc"].n_unique() == rows["id"].n_unique() == note.documents == len(ids)
         assert "secret" not in str(rows.rows())
-        return rows["id"].to_list(), note["parsed_files"]
+        return rows["id"].to_list(), note.parsed_files
 
     nights = Nights(tmp_path, [])
     names, _ = night(1, 2, 3)

@@ -10,10 +10,10 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from termloom.config.corpus import Corpus
 from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError, UnavailableError
-from termloom.pipeline.ingest import ingest
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.run import Run
 from termloom.sources.pubmed import eutils, mirror, search
 from termloom.store.lake import Lake
@@ -93,9 +93,9 @@ def night(server, tmp_path):
     def refresh():
         server.requests.clear()
         run = Run(corpus, f"r{next(numbers)}", Lake(str(tmp_path), "trials"), "", finished[-1])
-        note = ingest(run, LocalEngine())
+        note = ingest_changes(run)
         finished.append(run.id)
-        return note, LocalEngine().collect(LocalEngine().read(run.table("documents")))
+        return note, LocalEngine().collect(run.load("documents"))
 
     return refresh
 
@@ -119,9 +119,9 @@ def test_25000_records_arrive_whole_and_later_nights_fetch_only_the_new(server, 
     note, documents = night()
     assert fetched(server) == set(new)
     assert sorted(documents["id"]) == sorted(server.records)
-    assert (note["fetched_records"], note["parsed_files"]) == (40, 2)
+    assert (note.fetched_records, note.parsed_files) == (40, 2)
 
-    assert not night()[0]["changed"]
+    assert not night()[0].changed
     assert not fetched(server)
 
 
@@ -155,7 +155,7 @@ def test_a_failed_night_keeps_what_it_fetched_and_hides_the_key(server, night, m
 
 def test_a_record_that_never_comes_is_reported_and_asked_for_again(server, night):
     server.withheld = {"2"}
-    assert [entry["source"] for entry in night()[0]["set_aside"]] == ["PMID 2"]
+    assert [entry.source for entry in night()[0].set_aside] == ["PMID 2"]
     server.withheld = set()
     assert len(night()[1]) == 5
 
@@ -166,7 +166,7 @@ def test_a_query_that_suddenly_matches_nothing_fails_and_loses_nothing(server, n
     with pytest.raises(TermloomError, match="no PubMed record matches"):
         night()
     server.records = before
-    assert not night()[0]["changed"]
+    assert not night()[0].changed
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
-import fcntl
 import subprocess
 import sys
 
 import polars as pl
 import pytest
+from filelock import FileLock
 from pyspark.errors import PySparkException
 
 from termloom.errors import TermloomError, UnavailableError
@@ -35,8 +35,7 @@ def test_an_unknown_failure_is_one_line_and_worth_a_retry():
 
 def test_a_submitted_job_ends_with_its_task(tmp_path):
     watch = "import termloom.spark_jobs.stage as s; print(); s._end_with_task(s.Path('outcome'))"
-    with (tmp_path / "outcome").open("w") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+    with FileLock(tmp_path / "outcome.lock"):
         job = subprocess.Popen([sys.executable, "-uc", watch], cwd=tmp_path, stdout=subprocess.PIPE)
         assert job.stdout.readline()
         with pytest.raises(subprocess.TimeoutExpired):

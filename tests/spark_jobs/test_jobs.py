@@ -5,13 +5,13 @@ import subprocess
 import pytest
 
 from termloom import spark_jobs
-from termloom.config.corpus import Corpus
-from termloom.engines.local import LocalEngine
+from termloom.engines.local_spark import one_machine_settings, submit_environment
 from termloom.errors import TermloomError
-from termloom.pipeline.ingest import ingest
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.preprocess import preprocess
-from termloom.services.spark import one_machine_settings, submit_command, submit_environment
-from termloom.spark_jobs.job import begin_run, load_run, refuse_published
+from termloom.pipeline.run import begin_run, load_run
+from termloom.services.spark import submit_command
 from termloom.store import runs
 from termloom.store.mongo import open_corpus
 
@@ -24,8 +24,8 @@ def run(tmp_path, mongo_uri, request):
 
 
 def test_score_runs_under_spark_submit(run):
-    ingest(run, LocalEngine())
-    preprocess(run, LocalEngine())
+    ingest_changes(run)
+    preprocess(run)
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("SPARK")}
     done = subprocess.run(
         [
@@ -51,8 +51,8 @@ def test_later_stages_get_the_settings_that_the_run_began_with(run):
 
 
 def test_a_published_run_cannot_be_written_again(run):
-    refuse_published(run)
+    run.refuse_published()
     with open_corpus(run.mongo_uri, run.corpus.name) as database:
         runs.swap_pointer(database, run.id, ["c_value"])
     with pytest.raises(TermloomError, match="cannot change"):
-        refuse_published(run)
+        run.refuse_published()

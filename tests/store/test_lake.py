@@ -27,7 +27,7 @@ def test_notes_and_removal(place, request):
 def test_a_newer_note_is_refused(tmp_path):
     lake = Lake(str(tmp_path), "notes")
     lake.write_note("r1", "ingest", {})
-    Path(tmp_path, "notes/runs/r1/ingest.json").write_text('{"format_version": 2}')
+    Path(tmp_path, "notes/runs/r1/ingest.json").write_text('{"format_version": 99}')
     with pytest.raises(TermloomError, match="newer Termloom"):
         lake.read_note("r1", "ingest")
 

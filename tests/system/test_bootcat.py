@@ -4,7 +4,7 @@ import httpx
 from playwright.sync_api import expect
 
 from termloom.bootcat.project import Project
-from termloom.config.corpus import load_corpus
+from termloom.pipeline.corpus import load_corpus
 from termloom.services.refreshes import Api, Refresh
 from tests.bootcat import corpora
 from tests.bootcat.web import build_web, page, serve

@@ -11,7 +11,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from termloom.config.corpus import load_corpus
+from termloom.pipeline.corpus import load_corpus
 from termloom.services.refreshes import Api
 from tests.system.conftest import write_documents
 from tests.waiting import until

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from termloom.config.languages import NAMES
 from termloom.text.keys import word_keys
-from termloom.text.languages import NAMES, find_language
+from termloom.text.languages import find_language
 
 
 def keys(words, code="en"):

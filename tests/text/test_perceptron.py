@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 from nltk.tag.perceptron import PerceptronTagger
 
+from termloom.config.languages import NAMES
 from termloom.errors import TermloomError
-from termloom.text.languages import NAMES, find_language
+from termloom.text.languages import find_language
 from termloom.text.perceptron import Perceptron
 from termloom.text.taggers import MODELS
 from termloom.text.tags import UPOS

@@ -26,7 +26,7 @@ def filled(stored, host, tmp_path):
     stored.refreshed("r1", ["The heat pump is hot."])
     texts = [*prose(3), prose(1)[0], "", "Electroencephalographic monitoring was continuous."]
     lists = {"keywords": ["termhood"], "collocations": ["log_dice"], "min_frequency": 1}
-    check_documents(stored.refreshed("r2", texts, **lists), stored.engine)
+    check_documents(stored.refreshed("r2", texts, **lists))
     save_experiment(stored, "e1")
     host.projects["wind"] = paused_project(tmp_path / "wind")
 

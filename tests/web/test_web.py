@@ -52,7 +52,7 @@ def test_the_api_gives_the_rows_of_extract(get, stored):
 def test_users_text_stays_text(get, stored):
     run = stored.published("r1", ranked([MARKUP], variants=[[f"{MARKUP}s"]], acronyms=[[MARKUP]]))
     stored.ingest(run, [MARKUP, MARKUP], set_aside=[{"source": MARKUP, "reason": MARKUP}])
-    check_documents(run, stored.engine)
+    check_documents(run)
     end_unpublished(stored.start("r2"), "failed", f"`{MARKUP}`")
     for page in (get(""), get("", q=f"x{MARKUP}"), get("", metric=MARKUP), get("quality")):
         assert "&lt;script&gt;" in page.text
@@ -94,7 +94,7 @@ def test_the_report_of_a_blocked_run_stays_in_the_history(get, stored):
     run = stored.start("r2")
     stored.ingest(run, prose(3))
     with pytest.raises(TermloomError):
-        check_documents(run, stored.engine)
+        check_documents(run)
     stored.published("r3", keep_runs=1)
     page = get("quality", report="r2").text
     assert all(text in page for text in ("Blocked", "97%", "at most 90%", "was not published"))

@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 import polars as pl
 from xxhash import xxh3_64_intdigest
 
+from termloom.config.languages import NAMES, UNSPACED_NAMES
 from termloom.text.detect import stop_word_shares, unspaced_language
-from termloom.text.languages import NAMES, UNSPACED_LETTER, UNSPACED_NAMES
+from termloom.text.languages import UNSPACED_LETTER
 
 KEPT = "kept"
 # In Chinese and Japanese, each character counts as a word.

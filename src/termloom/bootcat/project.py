@@ -12,7 +12,7 @@ from typing import Any
 
 from termloom.bootcat.settings import Growth, tidy_seeds
 from termloom.errors import TermloomError, UsageError
-from termloom.methods.word_lists import read_entries
+from termloom.pipeline.word_lists import read_entries
 
 FORMAT_VERSION = 1
 Row = dict[str, Any]

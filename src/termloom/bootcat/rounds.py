@@ -16,8 +16,9 @@ from termloom.bootcat.settings import Growth
 from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError, UsageError
 from termloom.methods.terms.candidates.occurrences import Matcher
-from termloom.pipeline.extract import gather_evidence
-from termloom.pipeline.reference import load_reference
+from termloom.pipeline.extract import preprocessed
+from termloom.pipeline.preprocess import load_evidence
+from termloom.pipeline.word_lists import read_word_lists
 from termloom.sources import read_documents
 from termloom.text.unspaced import analyser
 
@@ -33,7 +34,7 @@ def settings_for(project: Project, given: dict[str, Any]) -> Growth:
         values["search_url"] = None  # one provider's key must not go to another's address
     growth = Growth.parse(values | given)
     # Load the language's tools now, so that a missing one is reported before any fetching.
-    language = Matcher.from_options(growth.options).language
+    language = Matcher.from_options(growth.options, read_word_lists(growth.options)).language
     if not language.spaced:
         analyser(language)
     return growth
@@ -89,8 +90,7 @@ def _run_round(project: Project, provider: Provider, row: Row) -> None:
         raise _nothing_kept(project)
 
     read = partial(read_documents, [str(project.documents)])
-    _, evidence = gather_evidence(read, growth.options, LocalEngine())
-    load_reference(evidence)
+    evidence = load_evidence(preprocessed(read, growth.options, LocalEngine()))
     terms = top_terms(evidence, growth.terms, struck_seeds(project.rounds()))
     found = [term["term"] for term in terms] or seeds
     proposed = _everyday(growth, number + 1) if growth.everyday else found
@@ -98,7 +98,7 @@ def _run_round(project: Project, provider: Provider, row: Row) -> None:
     with project.changing() as database:
         database.execute(
             "UPDATE rounds SET terms = ?, documents = ?, words = ? WHERE number = ?",
-            [json.dumps(terms), evidence.totals.documents, evidence.totals.words, number],
+            [json.dumps(terms), evidence.document_count, evidence.word_count, number],
         )
         database.execute(
             "INSERT INTO rounds (number, proposed) VALUES (?, ?)",

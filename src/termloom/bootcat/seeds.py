@@ -57,13 +57,13 @@ def everyday_words(language: str, count: int, chance: random.Random) -> list[str
 
 def top_terms(evidence: Evidence, count: int, struck: Sequence[str]) -> list[dict[str, Any]]:
     """Each metric's top terms, with `term`, `key`, `frequency`, `documents` and their ranks."""
-    pages = evidence.totals.documents
+    pages = evidence.document_count
     spread = min(pages, max(FEWEST_PAGES, PAGE_SHARE * pages))
     unwanted = term_keys(pl.Series(struck, dtype=pl.String), evidence.language).to_list()
     terms: dict[str, dict[str, Any]] = {}
     for name in SEED_METRICS:
         metric = METRICS[name]
-        scored = ranking.shown(metric.score(evidence), evidence, metric.min_frequency).filter(
+        scored = evidence.visible(metric.score(evidence), metric.min_frequency).filter(
             nw.col("score") > 0,
             nw.col("documents") >= spread,
             nw.col("term").str.len_chars() <= LONGEST_SEED,

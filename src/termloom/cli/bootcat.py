@@ -69,29 +69,29 @@ def bootcat(
 ) -> None:
     """Grow a corpus from a few seed words by searching the web, and rank its terms."""
     arguments = dict(locals())
+    from termloom.bootcat import named
     from termloom.bootcat.project import Project
     from termloom.bootcat.rounds import settings_for
     from termloom.config.home import Home
-    from termloom.config.options import ExtractOptions
+    from termloom.methods.terms.options import ExtractOptions
     from termloom.pipeline.extract import extract_terms
-    from termloom.services import grown
     from termloom.sources import read_documents
 
     home = Home.default()
-    project = Project(folder.expanduser().resolve()) if folder else grown.named_project(home, name)
+    project = Project(folder.expanduser().resolve()) if folder else named.named_project(home, name)
     growth = settings_for(project, _given(arguments))
     inputs = [seeds, urls, project.folder, *named_files(growth.term_settings)]
     destination = Output.choose(format, output, inputs)
     options = ExtractOptions.parse({**growth.term_settings, "top": top or default_top(destination)})
     if add:
-        grown.corpus_file(home, name, project)
+        named.corpus_file(home, name, project)
     if not _grow(project, growth):
         return
 
     read = partial(read_documents, [str(project.documents)])
     destination.write(Running().compute(extract_terms, read, options)[1], TABLE_COLUMNS)
     if add:
-        say(f"Saved {grown.register(home, name, project, growth)}; it is refreshed nightly.")
+        say(f"Saved {named.register(home, name, project, growth)}; it is refreshed nightly.")
     say(f"The corpus is in {shlex.quote(str(project.documents))}")
 
 
@@ -114,7 +114,7 @@ def _given(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _lines(file: Path | None) -> list[str]:
-    from termloom.methods.word_lists import read_word_list
+    from termloom.pipeline.word_lists import read_word_list
 
     return read_word_list(file).to_list() if file else []
 

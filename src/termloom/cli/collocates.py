@@ -29,7 +29,7 @@ def collocates(
     import polars as pl
 
     from termloom.methods.collocations.options import CollocationOptions
-    from termloom.tables import COLLOCATIONS
+    from termloom.methods.collocations.tables import COLLOCATIONS
 
     destination = Output.choose(format, output)
     asked = CollocationOptions.parse(given(word=word, direction=direction, metric=metric))

@@ -22,7 +22,8 @@ def evaluate(
     import polars as pl
 
     from termloom.methods.terms import evaluation
-    from termloom.methods.word_lists import decode, read_text, read_word_list
+    from termloom.pipeline.word_lists import read_word_list
+    from termloom.sources.text_files import decode, read_text
 
     destination = Output.choose(format, output, [run, str(gold)])
     terms = read_word_list(gold)

@@ -18,7 +18,7 @@ from termloom.cli.overwriting import check_output
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
 from termloom.cli.writing import writing
 from termloom.errors import TermloomError, UsageError
-from termloom.methods.terms.metrics import METRICS
+from termloom.methods.terms.metrics import DEFAULT_METRIC, METRICS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -35,7 +35,7 @@ REPORT_EXAMPLES = 3
 def extract(
     paths: PathsArgument,
     settings: dict[str, Any],
-    metric: Annotated[str, Option(metavar="NAME", help=", ".join(METRICS) + ".")] = "termhood",
+    metric: Annotated[str, Option(metavar="NAME", help=", ".join(METRICS) + ".")] = DEFAULT_METRIC,
     top: Annotated[
         str | None,
         Option(metavar="N|all|auto", help=f"{SCREEN_ROWS} in a table on screen, else all."),
@@ -52,10 +52,10 @@ def extract(
     engine: EngineFlag = "local",
 ) -> None:
     """Rank the terms of a corpus."""
-    from termloom.config.options import ExtractOptions
+    from termloom.methods.terms.options import ExtractOptions
+    from termloom.methods.terms.tables import TERMS
     from termloom.pipeline.extract import extract_terms
     from termloom.sources import read_documents
-    from termloom.tables import TERMS
 
     running = Running()
     inputs = [*paths, *named_files(settings)]
@@ -127,10 +127,10 @@ def _heading(result: "Extraction", paths: list[str]) -> "Heading":
 
 
 def _facts(result: "Extraction", metric: str, rows: int) -> list[str]:
-    totals = result.evidence.totals
+    evidence = result.evidence
     return [
-        f"{count(rows, 'term')} by {metric} from {count(totals.documents, 'document')}, "
-        f"{count(totals.words, 'word')}",
+        f"{count(rows, 'term')} by {metric} from {count(evidence.document_count, 'document')}, "
+        f"{count(evidence.word_count, 'word')}",
         f"minimum frequency {result.min_frequency}",
-        *reading_facts(result.reading, result.evidence.options),
+        *reading_facts(result.reading, evidence.options),
     ]

@@ -36,8 +36,8 @@ def search(
     destination, uri = Output.choose(format, output), corpus_uri(name)
     import polars as pl
 
+    from termloom.methods.terms.tables import TERMS
     from termloom.store.terms import read_terms
-    from termloom.tables import TERMS
 
     found = read_terms(uri, name, metric and find_metric(metric).name, search=text, limit=top)
     if not found.rows:

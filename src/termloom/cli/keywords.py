@@ -77,6 +77,6 @@ def keywords(
     destination.write(rows)
     running.summarise(
         f"{count(len(rows), 'keyword')} by {options.metric} "
-        f"from {count(result.documents, 'document')}",
+        f"from {count(result.reading.documents, 'document')}",
         *reading_facts(result.reading, options),
     )

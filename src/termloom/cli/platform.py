@@ -93,8 +93,9 @@ def add(
 ) -> None:
     """Name a corpus, which gives it a DAG that refreshes its terms."""
     platform = _platform()
-    from termloom.config.corpus import define_corpus
-    from termloom.services.corpora import check_corpus, save_corpus
+    from termloom.config.corpus import save_corpus
+    from termloom.pipeline.corpus import define_corpus
+    from termloom.services.corpora import check_corpus
 
     own = given(name=name, sources=sources, pubmed=pubmed, metrics=metric, schedule=schedule)
     lists = given(keywords=keywords, collocations=collocations, script=script, pattern=pattern)
@@ -118,7 +119,7 @@ def refresh(
     """Run a corpus's DAG now, follow it, and print the top terms."""
     platform = _platform()
     from termloom.cli.reports import follow, print_terms
-    from termloom.config.corpus import load_corpus
+    from termloom.pipeline.corpus import load_corpus
     from termloom.services.refreshes import Refresh
 
     load_corpus(_corpus_file(platform, name))  # names a fault sooner than the DAG would

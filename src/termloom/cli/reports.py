@@ -9,8 +9,10 @@ from rich.text import Text
 from termloom.cli.extract import TABLE_COLUMNS
 from termloom.cli.output import Output
 from termloom.cli.running import say
-from termloom.config.corpus import corpus_files, load_corpus
+from termloom.config.corpus import corpus_files
 from termloom.errors import TermloomError
+from termloom.methods.terms.tables import TERMS
+from termloom.pipeline.corpus import load_corpus
 from termloom.services.platform import Platform, is_running
 from termloom.services.refreshes import Refresh, Task
 from termloom.sources import SetAside
@@ -18,7 +20,6 @@ from termloom.store import runs
 from termloom.store.mongo import open_corpus
 from termloom.store.reports import read_set_aside
 from termloom.store.terms import read_terms
-from termloom.tables import TERMS
 
 NAMED_FILES = 10
 ENDINGS = {"success": "", "failed": "failed", "up_for_retry": "failed, and will be tried again"}

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from termloom.config.options import Options
-    from termloom.sources import Reading
+    from termloom.pipeline.ingest import Ingested
 
 SCREEN_ROWS = 30
 
@@ -32,7 +32,7 @@ class Running:
         with progress_bar():
             result = job(source, options, engine)
             rows = engine.collect(result.rows)
-        for warning in result.warnings():
+        for warning in result.warnings:
             say(warning)
         return result, rows
 
@@ -45,7 +45,7 @@ def default_top(destination: Output) -> str:
     return str(SCREEN_ROWS) if on_screen else "all"
 
 
-def reading_facts(reading: "Reading", options: "Options") -> list[str]:
+def reading_facts(reading: "Ingested", options: "Options") -> list[str]:
     facts = [f"{len(reading.set_aside):,} set aside"] if reading.set_aside else []
     if reading.superseded:
         facts.append(f"{count(reading.superseded, 'PubMed record')} revised or deleted later")

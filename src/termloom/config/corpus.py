@@ -1,27 +1,21 @@
-"""A named corpus on the platform, and the YAML file that holds it."""
+"""The YAML file that defines a corpus on the platform."""
 
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any
 
 import yaml
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
-    Field,
     PositiveInt,
     StringConstraints,
     model_validator,
 )
 
-from termloom.config.options import MetricName, Model, Strings, listed
+from termloom.config.home import Home, write_private
+from termloom.config.options import Model, Options, Strings, listed
 from termloom.errors import TermloomError, UsageError
-from termloom.methods.collocations import PAIR_METRICS
-from termloom.methods.collocations.options import PairMetricName, PairOptions
-from termloom.methods.keywords import KEYWORD_METRICS
-from termloom.methods.keywords.options import KeywordMetricName
-from termloom.methods.terms.metrics import DEFAULT_METRICS
 
 FORMAT_VERSION = 1
 NIGHTLY = "0 2 * * *"
@@ -35,9 +29,9 @@ PATH_SETTINGS = ("stopwords", "exclude", "context_words", "reference", "filters"
 NOT_A_PATH = re.compile(r"\w+://|\w+::|spacy:")
 
 
-def _valid_name(name: str) -> str:
+def valid_name(name: str) -> str:
     if not NAME.fullmatch(name):
-        raise ValueError(
+        raise UsageError(
             f"{name!r} cannot name a corpus; use up to 48 of a-z, 0-9, - and _, "
             "beginning with a letter or digit"
         )
@@ -58,14 +52,6 @@ def _valid_schedule(schedule: str | None) -> str | None:
     )
 
 
-Name = TypeVar("Name")
-Names = Annotated[
-    tuple[Name, ...],
-    BeforeValidator(listed),
-    AfterValidator(lambda names: tuple(dict.fromkeys(names))),
-]
-
-
 class PubMedQuery(Model):
     query: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     email: str | None = None  # NCBI writes to it before it blocks a client
@@ -77,27 +63,14 @@ class PubMedQuery(Model):
         return {"query": value} if isinstance(value, str) else value
 
 
-class Corpus(PairOptions):
-    name: Annotated[str, AfterValidator(_valid_name)]
+class CorpusSettings(Options):
+    """The settings that say nothing of metrics. `pipeline.corpus.Corpus` adds those that do."""
+
+    name: Annotated[str, AfterValidator(valid_name)]
     sources: Strings = ()
     pubmed: PubMedQuery | None = None
-    metrics: Annotated[Names[MetricName], Field(min_length=1)] = DEFAULT_METRICS
-    keywords: Names[KeywordMetricName] = ()
-    collocations: Names[PairMetricName] = ()
     schedule: Annotated[str | None, AfterValidator(_valid_schedule)] = NIGHTLY
     keep_runs: PositiveInt = 7
-
-    @property
-    def lists(self) -> list[str]:
-        """The collections of its keywords and collocations."""
-        keywords = [KEYWORD_METRICS[name].collection for name in self.keywords]
-        return keywords + [PAIR_METRICS[name].collection for name in self.collocations]
-
-    @model_validator(mode="after")
-    def _filters_apply(self) -> Self:
-        if (self.script or self.pattern) and not self.collocations:
-            raise ValueError("script and pattern filter collocations; ask for those too")
-        return self
 
 
 def absolute(path: Any, folder: Path) -> Any:
@@ -107,8 +80,7 @@ def absolute(path: Any, folder: Path) -> Any:
     return str(folder / Path(path).expanduser())
 
 
-def define_corpus(values: dict[str, Any], folder: Path) -> Corpus:
-    """A corpus that means the same wherever it is read. Relative paths start from `folder`."""
+def with_absolute_paths(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     values = dict(values)
     for setting in values.keys() & PATH_SETTINGS:
         if (setting, values[setting]) not in [("filters", "default"), ("filters", "paper")]:
@@ -120,7 +92,7 @@ def define_corpus(values: dict[str, Any], folder: Path) -> Corpus:
         if "-" in sources:
             raise UsageError("standard input cannot be read again at night; save it to a file")
         values["sources"] = [absolute(source, folder) for source in sources]
-    return Corpus.parse(values)
+    return values
 
 
 def corpus_files(folder: Path) -> dict[str, Path]:
@@ -129,7 +101,7 @@ def corpus_files(folder: Path) -> dict[str, Path]:
     return dict(sorted({file.stem: file for file in files}.items()))
 
 
-def load_corpus(file: Path) -> Corpus:
+def read_corpus_file(file: Path) -> dict[str, Any]:
     try:
         values = yaml.safe_load(file.read_bytes())
     except (OSError, ValueError, yaml.YAMLError) as error:
@@ -143,14 +115,22 @@ def load_corpus(file: Path) -> Corpus:
         raise TermloomError(f"{file} has a newer format_version than this Termloom; upgrade it")
     if values.setdefault("name", file.stem) != file.stem:
         raise TermloomError(f"{file}: a corpus is named after its file; remove the `name` line")
-    try:
-        return define_corpus(values, file.parent)
-    except UsageError as error:
-        raise TermloomError(f"{file}: {error}") from None
+    return values
 
 
-def as_yaml(corpus: Corpus) -> str:
+def as_yaml(corpus: CorpusSettings) -> str:
     """The settings that the user chose, and those most likely to be edited."""
     shown = (corpus.model_fields_set | {"sources", "metrics", "schedule"}) - {"name"}
     values = {"format_version": FORMAT_VERSION} | corpus.model_dump(mode="json", include=shown)
     return yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+
+
+def save_corpus(home: Home, corpus: CorpusSettings, *, replace: bool) -> Path:
+    folder, text = home.folder("corpora"), as_yaml(corpus)
+    file = corpus_files(folder).get(corpus.name, folder / f"{corpus.name}.yaml")
+    if file.exists() and file.read_bytes() == text.encode():
+        return file
+    if file.exists() and not replace:
+        raise UsageError(f"the corpus {corpus.name} exists; edit {file}, or add --replace")
+    write_private(file, text)
+    return file

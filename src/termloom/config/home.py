@@ -1,6 +1,5 @@
 """The folder that holds the embedded platform: its ports, credentials, data and logs."""
 
-import fcntl
 import json
 import os
 import secrets
@@ -13,6 +12,8 @@ from typing import Any
 from termloom.errors import TermloomError
 
 FORMAT_VERSION = 1
+# The only address that any server of ours listens on.
+LOOPBACK = "127.0.0.1"
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,9 @@ class Home:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Make a second `up` or `down` wait for this one."""
-        with open(self.folder("run") / "lock", "w", opener=private) as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        from filelock import FileLock
+
+        with FileLock(self.folder("run") / "lock", mode=0o600):
             yield
 
     def recall(self, key: str) -> Any:

@@ -16,9 +16,8 @@ from pydantic import (
     model_validator,
 )
 
+from termloom.config.languages import ALL_NAMES
 from termloom.errors import UsageError
-from termloom.methods.terms.metrics import find_metric
-from termloom.text.languages import ALL_NAMES
 
 
 def listed(value: Any) -> Any:
@@ -83,7 +82,6 @@ Top = Annotated[int | Literal["all", "auto"], BeforeValidator(_top)]
 Strings = Annotated[tuple[str, ...], BeforeValidator(listed)]
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
 NameOrPath = Annotated[str, BeforeValidator(lambda value: str(value))]
-MetricName = Annotated[str, AfterValidator(lambda name: find_metric(name).name)]
 
 
 class Model(BaseModel):
@@ -149,19 +147,4 @@ class Options(Model):
                 f"min_words ({self.min_words}) is above max_words ({self.max_words}); "
                 "lower the one or raise the other"
             )
-        return self
-
-
-class ExtractOptions(Options):
-    """One ranked list, from the command or the library."""
-
-    metric: MetricName = "termhood"
-    top: Top = "all"
-    engine: Literal["local", "spark"] = "local"
-    explain: bool = False
-
-    @model_validator(mode="after")
-    def _explainable(self) -> Self:
-        if self.explain and self.metric != "termhood":
-            raise ValueError("only termhood has signals to explain; leave out the metric")
         return self

@@ -67,3 +67,8 @@ class Engine(Protocol):
 
         The frames have the same columns, and count as one.
         """
+
+
+def count_rows(frame: nw.LazyFrame, engine: Engine) -> int:
+    """Use this to count: on Spark, `sum` and `n_unique` give null for a frame with no rows."""
+    return int(engine.collect(frame.select(nw.len())).item())

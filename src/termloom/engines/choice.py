@@ -18,7 +18,7 @@ def choose_engine(name: str, session: Any = None) -> Engine:
         return LocalEngine()
     if find_spec("pyspark") is None:
         raise TermloomError("Spark is not installed; install Termloom's `platform` extra")
+    from termloom.engines.local_spark import any_session
     from termloom.engines.spark import SparkEngine
-    from termloom.services.spark_session import any_session
 
     return SparkEngine(session or any_session())

@@ -1,1 +1,4 @@
-"""The steps of a run: what the DAGs, the Spark jobs and the command call."""
+"""The stages that the command, the library and the DAGs share.
+
+A stage is a function that takes a workspace, saves its tables there and returns a typed result.
+"""

@@ -1,4 +1,4 @@
-"""One whole run of collocations, with no lake and no MongoDB: for the command and the library."""
+"""The stage that selects pairs of words, and `termloom collocations`, which runs it in memory."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,15 +6,23 @@ from dataclasses import dataclass
 import narwhals as nw
 
 from termloom import progress
-from termloom.engines import Engine
+from termloom.engines import Engine, count_rows
 from termloom.methods.collocations import PAIR_METRICS, ranking
 from termloom.methods.collocations.counts import Counts, count_text
 from termloom.methods.collocations.ngrams import count_ngrams
-from termloom.methods.collocations.options import CollocationOptions
-from termloom.pipeline.extract import Reader
+from termloom.methods.collocations.options import CollocationOptions, PairOptions
+from termloom.pipeline.ingest import Ingested, Reader, ingest
 from termloom.pipeline.tagging import confirm_language
-from termloom.sources import Reading, SetAside
+from termloom.pipeline.word_lists import ReadLists, read_word_lists
+from termloom.pipeline.workspace import MemoryWorkspace, Workspace
 from termloom.text.keys import pair_form
+
+
+@dataclass(frozen=True)
+class Pairs:
+    rows: nw.LazyFrame  # those that no option hides, with a flag `boilerplate`
+    counts: Counts
+    min_frequency: int
 
 
 @dataclass(frozen=True)
@@ -22,46 +30,60 @@ class Collocations:
     rows: nw.LazyFrame
     words: int
     min_frequency: int
-    set_aside: list[SetAside]
-    reading: Reading | None  # None for n-gram files
-    boilerplate: int  # the pairs hidden as such
+    boilerplate: int  # how many pairs were hidden as boilerplate
+    reading: Ingested | None  # None for n-gram files
+    warnings: list[str]
 
-    def warnings(self) -> list[str]:
-        return [str(file) for file in self.set_aside]
+
+def find_pairs(
+    workspace: Workspace,
+    options: PairOptions,
+    counts: Counts | None = None,
+    *,
+    flag_boilerplate: bool,
+    hide_rare: bool,
+) -> Pairs:
+    """Count the documents' pairs, unless `counts` are given, and apply the options.
+
+    `hide_rare` raises the default minimum frequency, for a list that rare pairs would lead.
+    """
+    engine = workspace.engine
+    progress.begin("Counting")
+    # A user who sets the minimum frequency sees every pair that reaches it.
+    contexts = flag_boilerplate and not options.min_frequency
+    counts = counts or count_text(workspace.load("documents"), options, engine, contexts=contexts)
+    minimum = ranking.min_frequency(counts, options, hide_rare)
+    pairs = ranking.visible(counts, options, workspace.result(ReadLists), minimum, engine)
+    return Pairs(ranking.with_boilerplate(pairs, counts, options, engine), counts, minimum)
 
 
 def from_text(read: Reader, options: CollocationOptions, engine: Engine) -> Collocations:
-    reading = read(options, engine)
-    confirm_language(reading.documents, options, engine)
-    progress.begin("Counting")
-    sifted = options.favours_rare and not options.min_frequency
-    counts = count_text(reading.documents, options, engine, contexts=sifted)
-    return _ranked(counts, options, engine, reading.set_aside, reading)
+    workspace = MemoryWorkspace(options, engine)
+    reading = ingest(workspace, read)
+    confirm_language(workspace)
+    return _ranked(workspace, options, None, reading.warnings)
 
 
 def from_ngrams(paths: Sequence[str], options: CollocationOptions, engine: Engine) -> Collocations:
+    workspace = MemoryWorkspace(options, engine)
+    workspace.record(read_word_lists(options))
     progress.begin("Counting")
     counts, set_aside = count_ngrams(paths, options, engine)
-    return _ranked(counts, options, engine, set_aside)
+    return _ranked(workspace, options, counts, list(map(str, set_aside)))
 
 
 def _ranked(
-    counts: Counts,
-    options: CollocationOptions,
-    engine: Engine,
-    set_aside: list[SetAside],
-    reading: Reading | None = None,
+    workspace: Workspace, options: CollocationOptions, counts: Counts | None, warnings: list[str]
 ) -> Collocations:
-    minimum = ranking.min_frequency(counts, options, options.favours_rare)
-    pairs = ranking.shown(counts, options, minimum, engine)
-    hidden = 0
-    if counts.contexts is not None:
-        pairs = ranking.with_boilerplate(pairs, counts, options, engine)
-        hidden = engine.collect(pairs.filter(nw.col("boilerplate")).select(nw.len())).item()
-        pairs = pairs.filter(~nw.col("boilerplate"))
+    rare = options.favours_rare
+    pairs = find_pairs(workspace, options, counts, flag_boilerplate=rare, hide_rare=rare)
+    rows, hidden = pairs.rows.filter(~nw.col("boilerplate")), 0
+    if pairs.counts.contexts is not None:
+        hidden = count_rows(pairs.rows.filter(nw.col("boilerplate")), workspace.engine)
     if options.word is not None:
         word = options.word if options.ngrams else pair_form(options.word, options.language_code)
-        pairs = ranking.around(pairs, word, options.direction)
+        rows = ranking.around(rows, word, options.direction)
     top = options.top if isinstance(options.top, int) else None
-    rows = ranking.rank(pairs, PAIR_METRICS[options.metric], top).sort("rank")
-    return Collocations(rows, counts.words, minimum, set_aside, reading, hidden)
+    rows = ranking.rank(rows, PAIR_METRICS[options.metric], top).sort("rank")
+    reading = workspace.find(Ingested)
+    return Collocations(rows, pairs.counts.words, pairs.min_frequency, hidden, reading, warnings)

@@ -1,44 +1,46 @@
 """What a term's page needs beside its scores: example sentences, and the longer terms around it."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import narwhals as nw
 import polars as pl
 
-from termloom.engines import Engine
-from termloom.methods.terms import ranking
 from termloom.methods.terms.candidates.nesting import parts
 from termloom.methods.terms.contexts import describe, passage_texts
-from termloom.pipeline.preprocess import stored_evidence
+from termloom.pipeline.preprocess import Preprocessed, load_evidence
 from termloom.pipeline.run import Run
-from termloom.sources import with_distinct_ids
+from termloom.pipeline.workspace import StageResult
 from termloom.store.details import DETAILS, PASSAGES
-from termloom.store.results import Layout, write_rows
+from termloom.store.results import Layout
 
 EXAMPLES = 10
 LONGER_TERMS = 12
 _LONGER = pl.Schema({"concept": pl.String(), "longer": pl.List(pl.String)})
 
 
-def store_examples(run: Run, engine: Engine) -> dict[str, Any]:
+@dataclass(frozen=True)
+class StoredExamples(StageResult):
+    NAME = "examples"
+
+    details: int
+    passages: int
+
+
+def store_examples(run: Run) -> StoredExamples:
     """A term's row holds only where its examples are. Each passage's text is stored once."""
-    evidence = stored_evidence(run, engine)
-    shown = ranking.shown(evidence.candidates, evidence, run.note("preprocess")["min_frequency"])
-    longer = engine.map_groups([parts(shown, engine)], "concept", _commonest, _LONGER)
+    evidence = load_evidence(run, run.result(Preprocessed).min_frequency)
+    shown = evidence.visible(evidence.candidates)
+    longer = run.engine.map_groups([parts(shown, run.engine)], "concept", _commonest, _LONGER)
     needed = shown.select("concept", "containers", "adjectival", "spelt_out")
     details = describe(evidence, needed, EXAMPLES).join(longer, on="concept", how="left")
-    tables = {
-        DETAILS: details.drop("adjectival", "spelt_out").rename({"concept": "key"}),
-        PASSAGES: passage_texts(with_distinct_ids(evidence.documents)).select(
-            "text", "source", key=nw.col("passage")
-        ),
-    }
-    note = {
-        name: write_rows(engine, rows, run.mongo_uri, run.corpus.name, run.id, name, Layout([]))
-        for name, rows in tables.items()
-    }
-    run.lake.write_note(run.id, "examples", note)
-    return note
+    details = details.drop("adjectival", "spelt_out").rename({"concept": "key"})
+    passages = passage_texts(evidence.documents).select("text", "source", key=nw.col("passage"))
+    unindexed = Layout([])
+    return run.record(
+        StoredExamples(
+            run.serve(DETAILS, details, unindexed), run.serve(PASSAGES, passages, unindexed)
+        )
+    )
 
 
 def _commonest(around: pl.DataFrame) -> pl.DataFrame:

@@ -1,64 +1,58 @@
-"""One whole extraction, with no lake and no MongoDB: what the command and the library run."""
+"""`termloom extract`: the stages up to one ranked list, in memory."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import narwhals as nw
 
-from termloom import progress
-from termloom.config.options import ExtractOptions, Options
-from termloom.engines import Engine
-from termloom.methods.terms import ranking
+from termloom.config.options import Options
+from termloom.engines import Engine, count_rows
 from termloom.methods.terms.candidates.evidence import Evidence
-from termloom.methods.terms.candidates.occurrences import Matcher
-from termloom.methods.terms.metrics import METRICS, find_metric, termhood
-from termloom.pipeline.reference import scored_by
-from termloom.pipeline.tagging import confirm_language, tagged_evidence
-from termloom.sources import Reading
+from termloom.methods.terms.metrics import DEFAULT_METRIC, METRICS
+from termloom.methods.terms.options import ExtractOptions
+from termloom.methods.terms.tables import TERMS
+from termloom.pipeline.ingest import Ingested, Reader, ingest
+from termloom.pipeline.preprocess import load_evidence, preprocess
+from termloom.pipeline.reference import count_reference
+from termloom.pipeline.score import score, score_table
+from termloom.pipeline.workspace import MemoryWorkspace
 
 FEWEST_AUTO_ROWS = 10
-
-Reader = Callable[[Options, Engine], Reading]
 
 
 @dataclass(frozen=True)
 class Extraction:
     rows: nw.LazyFrame
-    reading: Reading
+    reading: Ingested
     evidence: Evidence
     min_frequency: int
-
-    def warnings(self) -> list[str]:
-        return [*map(str, self.reading.set_aside), *self.evidence.notes]
+    warnings: list[str]
 
 
-def gather_evidence(read: Reader, options: Options, engine: Engine) -> tuple[Reading, Evidence]:
-    # Wrong settings are found before the reading, which may be long.
-    matcher = Matcher.from_options(options)
-    progress.begin("Reading")
-    reading = read(options, engine)
-    confirm_language(reading.documents, options, engine)
-    evidence = tagged_evidence(reading.documents, matcher, options, engine)
-    progress.begin("Counting")
-    return reading, evidence
+def preprocessed(read: Reader, options: Options, engine: Engine) -> MemoryWorkspace:
+    """A workspace that is ready for any metric."""
+    workspace = MemoryWorkspace(options, engine)
+    ingest(workspace, read)
+    preprocess(workspace)
+    count_reference(workspace)
+    return workspace
 
 
 def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extraction:
-    reading, evidence = gather_evidence(read, options, engine)
-    metric = find_metric(options.metric)
-    default = max(evidence.totals.default_min_frequency, metric.min_frequency)
-    min_frequency = options.min_frequency or default
-    evidence.min_frequency = min_frequency
-    scored = ranking.shown(scored_by(metric, evidence), evidence, min_frequency)
-    top = options.top if isinstance(options.top, int) else None
-    if options.top == "auto":
-        judged = scored = engine.keep(scored)
-        if metric.name != "termhood":
-            judged = ranking.shown(
-                scored_by(METRICS["termhood"], evidence), evidence, min_frequency
-            )
-        likely = engine.collect(judged.filter(nw.col("score") > 0).select(nw.len())).item()
-        top = max(likely, FEWEST_AUTO_ROWS)
-    extra = list(termhood.SIGNALS) if options.explain else []
-    rows = ranking.rank(scored, top, extra).sort("rank")
-    return Extraction(rows, reading, evidence, min_frequency)
+    metric, auto = METRICS[options.metric], options.top == "auto"
+    if not (metric.contrasts or auto):
+        options = options.model_copy(update={"reference": None})  # it would be read for nothing
+    workspace = preprocessed(read, options, engine)
+    scored = score(workspace, metric.name, options.top if isinstance(options.top, int) else None)
+    rows = workspace.load(score_table(metric.name))
+    if auto:
+        # Only the default metric's scores have a threshold, so it decides the length of any list.
+        if metric.name != DEFAULT_METRIC:
+            score(workspace, DEFAULT_METRIC)
+        likely = workspace.load(score_table(DEFAULT_METRIC)).filter(
+            nw.col("score") > 0, nw.col("frequency") >= scored.min_frequency
+        )
+        rows = rows.filter(nw.col("rank") <= max(count_rows(likely, engine), FEWEST_AUTO_ROWS))
+    rows = rows.select(*TERMS, *(metric.signals if options.explain else ())).sort("rank")
+    reading = workspace.result(Ingested)
+    warnings = [*reading.warnings, *scored.notes]
+    return Extraction(rows, reading, load_evidence(workspace), scored.min_frequency, warnings)

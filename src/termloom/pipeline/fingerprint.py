@@ -1,12 +1,28 @@
-"""Short digests of all that affects a result, so that a refresh redoes only what it must."""
+"""Digests of everything that a result depends on, so that a refresh redoes only what it must.
 
+Parsed files and tagged passages are slow to make, so each of these caches has a version that is
+raised by hand. tests/pipeline/test_cache_versions.py fails when a change needs a new one. Counting
+and scoring are redone after any change to the package.
+"""
+
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
+from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
+from uuid import uuid4
 
-from termloom.config.corpus import Corpus
 from termloom.config.options import Options
+from termloom.methods.terms.candidates.occurrences import Matcher
+from termloom.methods.word_lists import WordLists
+from termloom.sources.files import distinct, find_files
+
+# Raise this when the same file gives other documents.
+READING_VERSION = 2
+# Raise this when the same passage gives other occurrences.
+TAGGING_VERSION = 2
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -14,54 +30,64 @@ _PACKAGE = Path(__file__).parent.parent
 def reading_fingerprint(options: Options) -> str:
     """Changes when the same file could give other documents."""
     fields = {"language", "text_column", "split", "encoding"}
-    return _digest([options.model_dump_json(include=fields).encode(), _shipped("sources", "text")])
+    return _digest(READING_VERSION, options.model_dump_json(include=fields), library_versions())
 
 
-def tagging_fingerprint(options: Options) -> str:
+def tagging_fingerprint(matcher: Matcher) -> str:
     """Changes when the same passage could give other occurrences."""
-    fields = {"tagger", "filters", "stopwords", "max_words", "context"}
+    code, tagger = matcher.language.code, matcher.tagger
+    analysers = {"zh": ["rjieba"], "ja": ["fugashi", "ipadic"]}.get(code, [])
+    spacy = (
+        ["spacy", tagger.name.removeprefix("spacy:")] if tagger.name.startswith("spacy:") else []
+    )
     return _digest(
-        [
-            options.language_code.encode(),
-            options.model_dump_json(include=fields).encode(),
-            _shipped("text", "methods"),
-            _tagger_versions(options),
-            *_contents(options.tagger, options.filters, options.stopwords),
-        ]
+        TAGGING_VERSION,
+        code,
+        tagger.model or tagger.name,
+        *(file.read_bytes() for file in sorted(_PACKAGE.glob(f"text/*/{code}.parquet"))),
+        _versions([*analysers, *spacy]),
+        matcher.filters.lines,
+        sorted(matcher.stop_keys),
+        matcher.max_words,
+        matcher.neighbours,
     )
 
 
-def run_fingerprint(corpus: Corpus) -> str:
+def run_fingerprint(corpus: Options, lists: WordLists) -> str:
     """Changes when the same documents could give other rows."""
+    reference = distinct(find_files([corpus.reference])) if corpus.reference else []
     return _digest(
-        [
-            tagging_fingerprint(corpus).encode(),
-            corpus.model_dump_json(exclude={"schedule", "keep_runs"}).encode(),
-            _shipped("methods"),
-            *_contents(corpus.exclude, corpus.context_words, corpus.reference),
-        ]
+        package_digest(),
+        library_versions(),
+        tagging_fingerprint(Matcher.from_options(corpus, lists)),
+        corpus.model_dump_json(exclude={"schedule", "keep_runs", "sources", "pubmed", "reference"}),
+        lists,
+        # A file with no stamp may have changed at any time.
+        [(file.name, file.stamp or uuid4()) for file in reference],
     )
-
-
-def _digest(parts: Iterable[bytes]) -> str:
-    return blake2b(b"".join(blake2b(part).digest() for part in parts), digest_size=8).hexdigest()
 
 
 @cache
-def _shipped(*folders: str) -> bytes:
-    """Termloom's own rules and models: an upgrade redoes only what it changed."""
-    return _digest(_contents(*(_PACKAGE / folder for folder in folders))).encode()
+def package_digest() -> str:
+    files = sorted(file for file in _PACKAGE.rglob("*.*") if file.suffix in (".py", ".parquet"))
+    return _digest(*(file.read_bytes() for file in files))
 
 
-def _contents(*paths: Path | str | None) -> Iterable[bytes]:
-    for path in (Path(path).expanduser() for path in paths if path):
-        files = sorted(path.rglob("*")) if path.is_dir() else [path]
-        yield from (file.read_bytes() for file in files if file.is_file() and file.suffix != ".pyc")
+@cache
+def library_versions() -> list[str]:
+    """Those of the libraries that every install has, among them the parsers of files."""
+    required = (line for line in requires("termloom") or [] if "extra ==" not in line)
+    return _versions(re.split(r"[^\w.-]", line)[0] for line in required)
 
 
-def _tagger_versions(options: Options) -> bytes:
-    from importlib.metadata import distributions
+def _versions(names: Iterable[str]) -> list[str]:
+    found = []
+    for name in names:
+        with suppress(PackageNotFoundError):
+            found.append(f"{name} {version(name)}")
+    return found
 
-    analyser = {"zh": "rjieba", "ja": "ipadic"}.get(options.language_code)
-    names = filter(None, [(options.tagger or "").partition("spacy:")[2], analyser])
-    return " ".join(found.version for name in names for found in distributions(name=name)).encode()
+
+def _digest(*parts: object) -> str:
+    encoded = (part if isinstance(part, bytes) else ascii(part).encode() for part in parts)
+    return blake2b(b"".join(blake2b(part).digest() for part in encoded), digest_size=8).hexdigest()

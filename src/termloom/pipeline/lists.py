@@ -1,26 +1,20 @@
-"""The optional stages of a refresh: keywords and collocations, a collection for each metric."""
+"""Storing a run's keywords and collocations, in a table and a collection for each metric."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import narwhals as nw
 import polars as pl
 
-from termloom.engines import Engine
 from termloom.methods.collocations import PAIR_METRICS, ranking
-from termloom.methods.collocations.counts import count_text
-from termloom.methods.keywords import KEYWORD_METRICS, scopes
-from termloom.methods.keywords.job import Job
+from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.keywords.options import KeywordOptions
-from termloom.methods.terms.candidates.evidence import Evidence
-from termloom.pipeline.checks.scores import Ranking
-from termloom.pipeline.preprocess import stored_evidence
-from termloom.pipeline.reference import load_reference
+from termloom.pipeline.collocations import find_pairs
+from termloom.pipeline.keywords import rank_keywords
 from termloom.pipeline.run import Run
-from termloom.sources import with_distinct_ids
+from termloom.pipeline.workspace import StageResult
 from termloom.store.lists import KEYWORD_LAYOUT, pair_layout
-from termloom.store.results import Layout, write_rows
+from termloom.store.results import Layout
 
-Note = dict[str, Any]
 _NAMES = ["place", "document", "category", "doc"]
 _BY_DOCUMENT = pl.Schema(
     [
@@ -33,52 +27,36 @@ _BY_DOCUMENT = pl.Schema(
 )
 
 
-def store_keywords(run: Run, engine: Engine, metric: str) -> Note:
-    def evidence() -> Evidence:
-        stored = stored_evidence(run, engine)
-        load_reference(stored)
-        return stored
+@dataclass(frozen=True)
+class StoredList(StageResult):
+    NAME = "{}"  # the name of its collection
 
-    # A corpus's limits of length and frequency are meant for its terms.
-    shared = run.corpus.model_dump(include={"language", "stopwords", "exclude"})
-    options = KeywordOptions.parse({**shared, "metric": metric})
-    documents = with_distinct_ids(engine.read(run.table("documents")))
-    rows = scopes.document_keywords(
-        Job(engine, options, documents, evidence, extends_stop_words=True)
-    )
-    listed = engine.map_groups([rows], "doc", _by_document, _BY_DOCUMENT)
+    rows: int
+    # Collocations only: rarer pairs can be looked up by word, but are not in the corpus's top list.
+    leading_frequency: int = 1
+
+
+def store_keywords(run: Run, metric: str) -> StoredList:
+    # A corpus's limits of length and frequency are meant for its terms, and so is its stop list.
+    options = KeywordOptions.parse({"language": run.corpus.language, "metric": metric})
+    rows = rank_keywords(run, options, extends_stop_words=True)
+    listed = run.engine.map_groups([rows], "doc", _by_document, _BY_DOCUMENT)
     numbered = listed.with_row_index("rank", order_by=_NAMES).drop("place")
     numbered = numbered.with_columns(rank=nw.col("rank").cast(nw.Int64) + 1)
-    return _store(run, engine, KEYWORD_METRICS[metric].collection, numbered, KEYWORD_LAYOUT)
+    name = KEYWORD_METRICS[metric].collection
+    return run.record(StoredList(_store(run, name, numbered, KEYWORD_LAYOUT)), name)
 
 
-def store_collocations(run: Run, engine: Engine) -> Note:
-    """Count once, then rank by each of the corpus's metrics."""
-    counts = count_text(engine.read(run.table("documents")), run.corpus, engine, contexts=True)
-    minimum = ranking.min_frequency(counts, run.corpus)
-    pairs = ranking.shown(counts, run.corpus, minimum, engine)
-    pairs = engine.keep(ranking.with_boilerplate(pairs, counts, run.corpus, engine))
-    note: Note = {"min_frequency": minimum}
-    for name in run.corpus.collocations:
-        metric = PAIR_METRICS[name]
-        leading = ranking.min_frequency(counts, run.corpus, metric.favours_rare)
-        rows = ranking.rank(pairs, metric, extra=["boilerplate"] * metric.favours_rare)
-        layout = pair_layout(leading)
-        facts = {"leading_frequency": leading, "language": run.corpus.language_code}
-        note |= _store(run, engine, metric.collection, rows, layout, **facts)
-    return note
-
-
-def to_check(run: Run, engine: Engine, name: str, stored: int, shown: int) -> Ranking:
-    """One of `run.corpus.lists`, in the shape of ranked terms. It owes the candidates nothing."""
-    frame = engine.read(run.table(name))
-    if "doc" in frame.collect_schema().names():
-        frame = frame.with_columns(term=nw.col("document"), key=nw.col("doc").cast(nw.String))
-    else:
-        pair = nw.concat_str("left", "right", separator="\t")
-        frame = frame.with_columns(term=pair, key=pair)
-    hidden = shown - run.note(name)["rows"]
-    return Ranking(name, frame.with_columns(normalized=nw.col("score")), stored, [], [], hidden)
+def store_collocations(run: Run) -> StoredList:
+    """Count once, then rank by each of the corpus's metrics. Returns the last one's result."""
+    pairs = find_pairs(run, run.corpus, flag_boilerplate=True, hide_rare=False)
+    kept = run.engine.keep(pairs.rows)
+    for metric in (PAIR_METRICS[name] for name in run.corpus.collocations):
+        leading = ranking.min_frequency(pairs.counts, run.corpus, metric.favours_rare)
+        rows = ranking.rank(kept, metric, extra=["boilerplate"] if metric.favours_rare else [])
+        written = _store(run, metric.collection, rows, pair_layout(leading))
+        stored = run.record(StoredList(written, leading), metric.collection)
+    return stored
 
 
 def _by_document(rows: pl.DataFrame) -> pl.DataFrame:
@@ -86,11 +64,6 @@ def _by_document(rows: pl.DataFrame) -> pl.DataFrame:
     return documents.agg(pl.col("score").sum(), keywords="keyword", scores="score")
 
 
-def _store(
-    run: Run, engine: Engine, name: str, rows: nw.LazyFrame, layout: Layout, **facts: object
-) -> Note:
-    engine.write(rows, run.table(name))
-    table = engine.read(run.table(name))
-    written = write_rows(engine, table, run.mongo_uri, run.corpus.name, run.id, name, layout)
-    run.lake.write_note(run.id, name, {"rows": written, **facts})
-    return {"rows": written}
+def _store(run: Run, name: str, rows: nw.LazyFrame, layout: Layout) -> int:
+    run.save(name, rows)
+    return run.serve(name, run.load(name), layout)

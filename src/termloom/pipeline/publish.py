@@ -1,25 +1,40 @@
 """The end of a run: showing its results to readers, or recording why it has none."""
 
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 from termloom.errors import TermloomError
+from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.keywords import KEYWORD_METRICS
+from termloom.pipeline.check import Checked
+from termloom.pipeline.lists import StoredList
+from termloom.pipeline.preprocess import Preprocessed
 from termloom.pipeline.run import Run
+from termloom.pipeline.score import Scored
+from termloom.pipeline.workspace import StageResult
 from termloom.store import runs
 from termloom.store.mongo import Database, open_corpus
 from termloom.store.retention import prune
 from termloom.store.views import follow_pointer
 
 
-def publish(run: Run) -> dict[str, Any]:
+@dataclass(frozen=True)
+class Published(StageResult):
+    NAME = "publish"
+
+    published: bool  # if not, a later run was published first
+
+
+def publish(run: Run) -> Published:
     """Point readers at the run, unless a later one is published, and prune old runs."""
     with open_corpus(run.mongo_uri, run.corpus.name) as database:
         # A repeat finds the pointer moved already, and only finishes what follows.
         published = runs.was_published(database, run.id) or _swap(database, run)
         runs.set_status(database, run.id, "published" if published else "superseded")
         follow_pointer(database)
-        note = {"run_id": run.id, "published": published}
-        run.lake.write_note(run.id, "publish", note)
-        return note | {"pruned": prune(database, run.lake, run.corpus.keep_runs)}
+        result = run.record(Published(published))
+        prune(database, run.lake, run.corpus.keep_runs)
+        return result
 
 
 def end_unpublished(
@@ -43,27 +58,30 @@ def _swap(database: Database, run: Run) -> bool:
         return False
     if (runs.find_run(database, run.id) or {}).get("pruned"):
         raise TermloomError(f"run {run.id} is past retention and was removed; start a new refresh")
-    for stage in ("check-documents", "check-scores"):
-        if not run.note(stage)["passed"]:
+    for stage in ("documents", "scores"):
+        if not run.result(Checked, stage).passed:
             raise TermloomError(
-                f"run {run.id} failed {stage} and cannot be published; see the quality report"
+                f"run {run.id} failed check_{stage} and cannot be published; see the quality report"
             )
-    runs.record(database, run.id, **_summary(run))
+    runs.record(database, run.id, **_run_record(run))
     return runs.swap_pointer(database, run.id, [*run.corpus.metrics, *run.corpus.lists])
 
 
-def _summary(run: Run) -> dict[str, Any]:
-    counts = run.note("preprocess")
-    scores = {metric: run.note(f"score-{metric}") for metric in run.corpus.metrics}
-    return {
-        **{name: counts[name] for name in ("documents", "words", "candidates", "min_frequency")},
-        "language": run.corpus.language_code,
-        "keywords": {name: run.note(f"keywords_{name}") for name in run.corpus.keywords},
-        "collocations": {
-            name: run.note(f"collocations_{name}") for name in run.corpus.collocations
+def _run_record(run: Run) -> runs.PublishedRecord:
+    corpus, counted = run.corpus, run.result(Preprocessed)
+    scores = {name: run.result(Scored, name) for name in corpus.metrics}
+    keywords = {n: run.result(StoredList, KEYWORD_METRICS[n].collection) for n in corpus.keywords}
+    pairs = {n: run.result(StoredList, PAIR_METRICS[n].collection) for n in corpus.collocations}
+    return runs.PublishedRecord(
+        documents=counted.documents,
+        words=counted.words,
+        candidates=counted.candidates,
+        min_frequency=counted.min_frequency,
+        language=corpus.language_code,
+        metrics={name: {"rows": each.rows, "notes": each.notes} for name, each in scores.items()},
+        keywords={name: {"rows": each.rows} for name, each in keywords.items()},
+        collocations={
+            name: {"rows": each.rows, "leading_frequency": each.leading_frequency}
+            for name, each in pairs.items()
         },
-        "metrics": {
-            metric: {"rows": note["rows"], "notes": note["notes"]}
-            for metric, note in scores.items()
-        },
-    }
+    )

@@ -1,5 +1,6 @@
-"""Reading the user's reference, which may be a frequency list or a corpus."""
+"""The stage that counts the user's reference, which may be a frequency list or a corpus."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import narwhals as nw
@@ -7,13 +8,15 @@ import polars as pl
 
 from termloom.config.options import Options
 from termloom.errors import TermloomError
-from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.occurrences import Matcher
 from termloom.methods.terms.candidates.reference import Reference, listed_reference
-from termloom.methods.terms.metrics import Metric
-from termloom.methods.word_lists import read_entries, term_keys
-from termloom.pipeline.tagging import tagged_evidence
+from termloom.methods.terms.candidates.uses import Uses
+from termloom.methods.word_lists import term_keys
+from termloom.pipeline.tagging import find_occurrences
+from termloom.pipeline.word_lists import ReadLists, read_entries
+from termloom.pipeline.workspace import StageResult, Workspace
 from termloom.sources import read_documents
+from termloom.text.languages import find_language
 
 _LIST_ENDINGS = ("", ".txt", ".tsv", ".csv", ".freq")
 _TERM = r"(?P<term>[^\t]{1,80}?)"
@@ -23,29 +26,42 @@ _GAP = r'["\t,; ]+'
 _HEADER_LINES = 3
 
 
-def scored_by(metric: Metric, evidence: Evidence) -> nw.LazyFrame:
-    """Score the candidates, having read the user's reference if the metric needs it."""
-    if metric.contrasts:
-        load_reference(evidence)
-    return metric.score(evidence)
+@dataclass(frozen=True)
+class CountedReference(StageResult):
+    NAME = "reference"
+
+    words: float
+    knows_phrases: bool
+    notes: list[str]
 
 
-def load_reference(evidence: Evidence) -> None:
-    source = evidence.options.reference
-    if source is not None and evidence.reference is None:
-        listed = _frequency_list(Path(source))
-        evidence.reference = (
-            _corpus(source, evidence) if listed is None else _listed(listed, evidence)
-        )
+def count_reference(workspace: Workspace) -> CountedReference | None:
+    """Save the table `reference`, if the options name one."""
+    source = workspace.options.reference
+    if source is None:
+        return None
+    listed = _frequency_list(Path(source))
+    found, notes = (
+        _corpus(workspace, source) if listed is None else (_listed(workspace, listed), [])
+    )
+    workspace.save("reference", found.counts)
+    return workspace.record(CountedReference(found.words, found.knows_phrases, notes))
 
 
-def _listed(listed: pl.DataFrame, evidence: Evidence) -> Reference:
-    keys = term_keys(listed["term"], evidence.language)
+def load_reference(workspace: Workspace) -> Reference | None:
+    counted = workspace.find(CountedReference)
+    if counted is None:
+        return None
+    return Reference(workspace.load("reference"), counted.words, counted.knows_phrases)
+
+
+def _listed(workspace: Workspace, listed: pl.DataFrame) -> Reference:
+    keys = term_keys(listed["term"], find_language(workspace.options.language_code))
     single = listed["count"].filter(~listed["term"].str.contains(" ", literal=True))
     words = float(single.sum() or listed["count"].sum())
     if not words:
-        raise TermloomError(f"every count in {evidence.options.reference} is 0; check it")
-    return listed_reference(keys, listed["count"], words, evidence.engine)
+        raise TermloomError(f"every count in {workspace.options.reference} is 0; check it")
+    return listed_reference(keys, listed["count"], words, workspace.engine)
 
 
 def _frequency_list(path: Path) -> pl.DataFrame | None:
@@ -65,20 +81,16 @@ def _frequency_list(path: Path) -> pl.DataFrame | None:
     return None
 
 
-def _corpus(source: str, evidence: Evidence) -> Reference:
-    options, engine = evidence.options, evidence.engine
+def _corpus(workspace: Workspace, source: str) -> tuple[Reference, list[str]]:
+    options, engine = workspace.options, workspace.engine
     # The corpus's column names and encoding say nothing of the reference's.
-    reading = read_documents(
-        [source], Options(language=options.language, strict=options.strict), engine
-    )
-    other = tagged_evidence(reading.documents, Matcher.from_options(options), options, engine)
-    counts = (
-        other.uses("concept")
-        .group_by("concept")
-        .agg(reference=nw.len())
-        .with_columns(nw.col("reference").cast(nw.Float64))
-    )
-    evidence.notes += [
-        f"Set aside {file.source} in the reference: {file.reason}" for file in reading.set_aside
-    ]
-    return Reference(engine.keep(counts), float(max(1, other.totals.words)), knows_phrases=True)
+    plain = Options(language=options.language, strict=options.strict)
+    reading = read_documents([source], plain, engine)
+    matcher = Matcher.from_options(options, workspace.result(ReadLists))
+    found = find_occurrences(reading.documents, matcher, engine, packed=not engine.in_process)
+    uses = Uses(engine, reading.documents, engine.keep(found))
+    counts = uses.select("concept").group_by("concept").agg(reference=nw.len())
+    counts = counts.with_columns(nw.col("reference").cast(nw.Float64))
+    _, words = uses.totals()
+    notes = [f"Set aside {file} in the reference: {reason}" for file, reason in reading.set_aside]
+    return Reference(counts, float(max(1, words)), knows_phrases=True), notes

@@ -1,27 +1,94 @@
-"""One refresh of one corpus."""
+"""One refresh of one corpus: a workspace whose tables are in the lake and in MongoDB."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Self
 
-from termloom.config.corpus import Corpus
+import narwhals as nw
+from pydantic import TypeAdapter
+
+from termloom.engines import Engine
+from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError
+from termloom.pipeline.corpus import Corpus
+from termloom.pipeline.workspace import Result, Workspace
 from termloom.store.lake import Lake
+from termloom.store.results import Layout, write_rows
+from termloom.store.runs import published_run, start_run
+
+# The settings that only ingest reads. They are not stored with the run: a URL may hold a password,
+# and a file may be edited or deleted while the run still needs what it held.
+INGEST_SETTINGS = {"sources", "pubmed", "reference", "stopwords", "exclude", "context_words"}
 
 
 @dataclass(frozen=True)
-class Run:
-    corpus: Corpus
+class Run(Workspace):
+    options: Corpus
     id: str  # letters, digits, "_" and "-"; a later run has a greater id
     lake: Lake
     mongo_uri: str = field(repr=False)
     base: str | None = None  # the run that was published when this one began
     full: bool = False  # reuse nothing from the base run
+    engine: Engine = field(default_factory=LocalEngine)
+    persistent = True
 
-    def table(self, name: str) -> str:
-        return self.lake.table(self.id, name)
+    @property
+    def corpus(self) -> Corpus:
+        return self.options
 
-    def note(self, stage: str) -> dict[str, Any]:
-        note = self.lake.read_note(self.id, stage)
-        if note is None:
-            raise TermloomError(f"{stage} has not finished for run {self.id}; start a new refresh")
-        return note
+    def on(self, engine: Engine) -> Self:
+        return replace(self, engine=engine)
+
+    def earlier(self, kind: type[Result]) -> Result | None:
+        return replace(self, id=self.base).find(kind) if self.base else None
+
+    def save(self, table: str, rows: nw.LazyFrame) -> None:
+        self.engine.write(rows, self.lake.table(self.id, table))
+
+    def load(self, table: str, *job_ids: str) -> nw.LazyFrame:
+        return self.engine.read(*(self.lake.table(each, table) for each in job_ids or [self.id]))
+
+    def serve(self, name: str, rows: nw.LazyFrame, layout: Layout | None = None) -> int:
+        uri, corpus = self.mongo_uri, self.corpus.name
+        return write_rows(self.engine, rows, uri, corpus, self.id, name, layout)
+
+    def record(self, result: Result, metric: str = "") -> Result:
+        note = TypeAdapter(type(result)).dump_python(result, mode="json")
+        self.lake.write_note(self.id, result.NAME.format(metric), note)
+        return result
+
+    def find(self, kind: type[Result], metric: str = "") -> Result | None:
+        note = self.lake.read_note(self.id, kind.NAME.format(metric))
+        return None if note is None else TypeAdapter(kind).validate_python(note)
+
+    def refuse_published(self) -> None:
+        if published_run(self.mongo_uri, self.corpus.name) == self.id:
+            raise TermloomError(
+                f"run {self.id} is published and cannot change; start a new refresh"
+            )
+
+
+def begin_run(
+    root: str,
+    corpus: Corpus,
+    run_id: str,
+    mongo_uri: str,
+    *,
+    full: bool = False,
+    dag_run_id: str | None = None,
+) -> Run:
+    """Start a run and store its settings, so that editing the corpus file cannot affect it."""
+    base = start_run(mongo_uri, corpus.name, run_id, dag_run_id)
+    run = Run(corpus, run_id, Lake(root, corpus.name), mongo_uri, base=base, full=full)
+    settings = corpus.model_dump(mode="json", exclude=INGEST_SETTINGS)
+    run.lake.write_note(run_id, "settings", {"corpus": settings, "base": base, "full": full})
+    return run
+
+
+def load_run(root: str, corpus_name: str, run_id: str, mongo_uri: str) -> Run:
+    lake = Lake(root, corpus_name)
+    note = lake.read_note(run_id, "settings")
+    if note is None:
+        raise TermloomError(f"the lake has no run {run_id} of {corpus_name}; start a new refresh")
+    # A lake of format 1 holds some of the settings that are for ingest alone.
+    settings = {name: note["corpus"][name] for name in note["corpus"].keys() - INGEST_SETTINGS}
+    return Run(Corpus.parse(settings), run_id, lake, mongo_uri, note["base"], note["full"])

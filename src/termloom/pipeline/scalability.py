@@ -13,16 +13,18 @@ import polars as pl
 import psutil
 from pydantic import Field, PositiveInt
 
-from termloom.config.options import MetricName, Model
+from termloom.config.options import Model
 from termloom.engines import Engine
 from termloom.errors import TermloomError
-from termloom.pipeline.preprocess import preprocess
-from termloom.pipeline.run import Run
-from termloom.pipeline.score import score
+from termloom.methods.terms.options import MetricName
+from termloom.pipeline.preprocess import Preprocessed, preprocess
+from termloom.pipeline.run import INGEST_SETTINGS, Run
+from termloom.pipeline.score import score, score_table
+from termloom.pipeline.word_lists import ReadLists
+from termloom.sources.tables import DOCUMENTS
 from termloom.store import experiments
 from termloom.store.experiments import SCRATCH
 from termloom.store.lake import Lake
-from termloom.tables import DOCUMENTS
 
 # On k copies of a corpus these scores are k times as large.
 PROPORTIONAL = ("frequency", "c_value", "nc_value", "lidf_value")
@@ -42,7 +44,10 @@ class Experiment:
     id: str
     plan: Plan
     published: Run  # lends its documents and settings, and is only read
-    engine: Engine
+
+    @property
+    def engine(self) -> Engine:
+        return self.published.engine
 
     def run_all(self, report: Callable[[str], None]) -> None:
         uri, sizes = self.published.mongo_uri, sorted(set(self.plan.sizes))
@@ -72,28 +77,29 @@ class Experiment:
         for number in range(1, self.plan.runs + 1):
             seconds.append(self._timed(run))
             report(f"Size {size}, run {number}: {sum(seconds[-1].values()):.1f} s")
-        note = run.note("preprocess")
+        counted = run.result(Preprocessed)
         checked = self.plan.mode == "copies" and size > first
         return {
             **{
-                name: note[name] for name in ("documents", "words", "candidates", "tagged_passages")
+                name: getattr(counted, name)
+                for name in ("documents", "words", "candidates", "tagged_passages")
             },
             "seconds": seconds,
             "violations": self._violations(size, first) if checked else None,
         }
 
     def _run(self, size: int) -> Run:
-        usual = self.published.note("preprocess")["min_frequency"]
+        usual = self.published.result(Preprocessed).min_frequency
         minimum = usual * size if self.plan.mode == "copies" else usual
         corpus = self.published.corpus.model_copy(
             update={"name": SCRATCH, "min_frequency": minimum}
         )
         lake = Lake(self.published.lake.root, SCRATCH)
-        return replace(self.published, corpus=corpus, id=f"{self.id}-{size}", lake=lake, base=None)
+        return replace(self.published, options=corpus, id=f"{self.id}-{size}", lake=lake, base=None)
 
     def _copy_documents(self, largest: int) -> int:
         """Set the documents aside, as a refresh may prune them. Gives their number at size 1."""
-        total = self.published.note("preprocess")["documents"]
+        total = self.published.result(Preprocessed).documents
         factor = largest if self.plan.mode == "distinct" else 1
         base = self.plan.documents or max(1, total // factor)
         if base * factor > total:
@@ -101,26 +107,25 @@ class Experiment:
                 f"the experiment needs {base * factor:,} documents and the corpus has {total:,}; "
                 "ask for fewer documents or smaller sizes"
             )
-        documents = self.engine.read(self.published.table("documents"))
-        self.engine.write(documents, self._run(0).table("documents"))
+        self._run(0).save("documents", self.published.load("documents"))
+        self._run(0).record(self.published.find(ReadLists) or ReadLists())
         return base
 
     def _prepare(self, size: int, base: int) -> Run:
-        documents = self.engine.read(self._run(0).table("documents"))
+        documents = self._run(0).load("documents")
         count, copies = (base, size) if self.plan.mode == "copies" else (base * size, 1)
         # `doc` is a hash, so the lowest are a fair sample.
         chosen = documents.select("doc").unique().sort("doc").head(count)
         sample = documents.join(chosen, on="doc", how="semi")
         run = self._run(size)
         repeated = self.engine.map_batches(sample, partial(_copies, copies), DOCUMENTS, text="text")
-        self.engine.write(repeated, run.table("documents"))
+        run.save("documents", repeated)
+        run.record(self._run(0).result(ReadLists))
         return run
 
     def _timed(self, run: Run) -> dict[str, float]:
-        stages: dict[str, Callable[[], object]] = {
-            "preprocess": partial(preprocess, run, self.engine)
-        }
-        stages |= {name: partial(score, run, self.engine, name) for name in self.plan.metrics}
+        stages: dict[str, Callable[[], object]] = {"preprocess": partial(preprocess, run)}
+        stages |= {name: partial(score, run, name) for name in self.plan.metrics}
         seconds = {}
         for name, stage in stages.items():
             began = perf_counter()
@@ -133,9 +138,9 @@ class Experiment:
         counts = []
         for metric in set(self.plan.metrics) & set(PROPORTIONAL):
             small, large = (
-                self.engine.read(self._run(k).table(f"scores/{metric}")).select(
-                    "key", "rank", nw.col("score", "frequency", "documents") / k
-                )
+                self._run(k)
+                .load(score_table(metric))
+                .select("key", "rank", nw.col("score", "frequency", "documents") / k)
                 for k in (first, size)
             )
             counts.append(count_differences(small, large, self.engine))
@@ -146,7 +151,7 @@ class Experiment:
         return {
             "corpus": corpus.name,
             "plan": self.plan.model_dump(mode="json"),
-            "settings": corpus.model_dump(mode="json", exclude={"sources", "pubmed", "reference"}),
+            "settings": corpus.model_dump(mode="json", exclude=INGEST_SETTINGS),
             "hardware": {
                 "cores": psutil.cpu_count(),
                 "memory_gb": round(psutil.virtual_memory().total / 2**30),

@@ -1,35 +1,44 @@
-"""Rank a run's candidates by one metric, into the lake and its own MongoDB collection."""
+"""The stage that ranks the candidates by one metric, into the table `scores/METRIC`."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import narwhals as nw
 
-from termloom.engines import Engine
+from termloom.engines import count_rows
 from termloom.methods.terms import ranking
-from termloom.methods.terms.metrics import find_metric, termhood
-from termloom.pipeline.preprocess import stored_evidence
-from termloom.pipeline.reference import scored_by
-from termloom.pipeline.run import Run
-from termloom.store.results import write_rows
+from termloom.methods.terms.metrics import find_metric
+from termloom.pipeline.preprocess import Preprocessed, load_evidence
+from termloom.pipeline.reference import CountedReference
+from termloom.pipeline.workspace import StageResult, Workspace
 
 
-def score(run: Run, engine: Engine, metric: str) -> dict[str, Any]:
-    chosen = find_metric(metric)
-    evidence = stored_evidence(run, engine)
-    usual = run.note("preprocess")["min_frequency"]
-    min_frequency = run.corpus.min_frequency or max(usual, chosen.min_frequency)
-    evidence.min_frequency = min_frequency
-    shown = ranking.shown(scored_by(chosen, evidence), evidence, min_frequency)
-    table = run.table(f"scores/{chosen.name}")
-    signals = list(termhood.SIGNALS) if chosen.name == "termhood" else []
-    engine.write(ranking.rank(shown, extra=signals), table)
-    rows = write_rows(
-        engine, engine.read(table), run.mongo_uri, run.corpus.name, run.id, chosen.name
-    )
-    note: dict[str, Any] = {"rows": rows, "min_frequency": min_frequency, "notes": evidence.notes}
+@dataclass(frozen=True)
+class Scored(StageResult):
+    NAME = "score-{}"
+
+    rows: int
+    min_frequency: int
+    notes: list[str]  # what the user should know about this ranking
+    too_rare: int = 0  # the candidates that other metrics show and this one hides
+
+
+def score(workspace: Workspace, metric_name: str, top: int | None = None) -> Scored:
+    metric, counted = find_metric(metric_name), workspace.result(Preprocessed)
+    usual = counted.min_frequency
+    min_frequency = workspace.options.min_frequency or max(usual, metric.min_frequency)
+    evidence = load_evidence(workspace, min_frequency)
+    visible = evidence.visible(metric.score(evidence))
+    workspace.save(score_table(metric.name), ranking.rank(visible, top, metric.signals))
+    rows = workspace.serve(metric.name, workspace.load(score_table(metric.name)))
+
+    too_rare = 0
     if min_frequency > usual:
-        others = ranking.shown(evidence.candidates, evidence, usual)
-        rare = others.filter(nw.col("frequency") < min_frequency)
-        note["too_rare"] = engine.collect(rare.select(nw.len())).item()
-    run.lake.write_note(run.id, f"score-{chosen.name}", note)
-    return note
+        rare = evidence.candidates.filter(nw.col("frequency") < min_frequency)
+        too_rare = count_rows(evidence.visible(rare, usual), workspace.engine)
+    reference = workspace.find(CountedReference) if metric.contrasts else None
+    notes = [*(reference.notes if reference else []), *metric.caveats(counted.documents)]
+    return workspace.record(Scored(rows, min_frequency, notes, too_rare), metric.name)
+
+
+def score_table(metric_name: str) -> str:
+    return f"scores/{metric_name}"

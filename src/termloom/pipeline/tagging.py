@@ -1,20 +1,67 @@
-"""From documents to occurrences, for a run in memory and for one in the lake."""
+"""From documents to occurrences. A refresh tags only the passages that no earlier run has tagged.
+
+Each run adds one segment to that cache, its own `occurrences` table, and lists the segments that
+it reads.
+"""
+
+from dataclasses import dataclass
 
 import narwhals as nw
 import polars as pl
 
 from termloom import progress
-from termloom.config.options import Options
-from termloom.engines import Engine
-from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.engines import Engine, count_rows
 from termloom.methods.terms.candidates.occurrences import Matcher
 from termloom.methods.terms.candidates.packing import pack, packed_schema
-from termloom.tables import DOCUMENTS
+from termloom.pipeline.fingerprint import tagging_fingerprint
+from termloom.pipeline.workspace import Workspace
+from termloom.sources.tables import DOCUMENTS
 from termloom.text.detect import check_language
+
+# Past either limit, a run copies what is still in use into one segment.
+MAX_SEGMENTS = 16
+MAX_STALE_SHARE = 0.5
 
 _TAGGED = pl.Schema({name: DOCUMENTS[name] for name in ("passage", "text", "tags")})
 _SAMPLE_PASSAGES = 400
 _SAMPLE_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class TaggingCache:
+    fingerprint: str
+    segments: list[str]  # the ids of the runs whose `occurrences` make up the cache
+    tagged_passages: int  # by this run
+    cached_passages: int  # in all segments, including those that have left the corpus
+
+
+def tag_documents(
+    workspace: Workspace, matcher: Matcher, base: TaggingCache | None
+) -> TaggingCache:
+    engine, documents = workspace.engine, workspace.load("documents")
+    if not workspace.persistent:
+        found = find_occurrences(documents, matcher, engine, packed=not engine.in_process)
+        workspace.save("occurrences", found)
+        return TaggingCache("", [], 0, 0)
+
+    fingerprint = tagging_fingerprint(matcher)
+    passages = documents.select("passage").unique()
+    total = fresh = cached = count_rows(passages, engine)
+    segments: list[str] = []
+    copied = []
+    if base and base.fingerprint == fingerprint:
+        earlier = workspace.load("occurrences", *base.segments)
+        tagged = earlier.drop_nulls("words").select("passage")
+        documents = engine.keep(documents.join(tagged, on="passage", how="anti"))
+        fresh = count_rows(documents.select("passage").unique(), engine)
+        stale = base.cached_passages + fresh - total
+        if len(base.segments) >= MAX_SEGMENTS or stale > MAX_STALE_SHARE * total:
+            copied = [earlier.join(passages, on="passage", how="semi")]
+        else:
+            segments, cached = base.segments, base.cached_passages + fresh
+    found = find_occurrences(documents, matcher, engine, packed=True)
+    workspace.save("occurrences", nw.concat([found, *copied]))
+    return TaggingCache(fingerprint, [*segments, workspace.id], fresh, cached)
 
 
 def find_occurrences(
@@ -30,23 +77,15 @@ def _distinct(passages: pl.DataFrame) -> pl.DataFrame:
     return passages.unique("passage")
 
 
-def tagged_evidence(
-    documents: nw.LazyFrame, matcher: Matcher, options: Options, engine: Engine
-) -> Evidence:
-    """The evidence of documents that are tagged now, with no cache."""
-    occurrences = engine.keep(
-        find_occurrences(documents, matcher, engine, packed=not engine.in_process)
-    )
-    return Evidence(engine, options, documents, occurrences)
-
-
-def confirm_language(documents: nw.LazyFrame, options: Options, engine: Engine) -> None:
+def confirm_language(workspace: Workspace) -> None:
     """Refuse text that is plainly not English, unless the user has said what it is."""
+    options = workspace.options
     if options.language or options.tagger:
         return
-    # Passages go by their hash, so the sample is fair and the same in any file order.
-    untagged = documents.filter(nw.col("tags").is_null())
+    # Passages are sorted by their hash, so the sample is fair and the same in any file order.
+    untagged = workspace.load("documents").filter(nw.col("tags").is_null())
     first = untagged.select("passage", "text").sort("passage").head(_SAMPLE_PASSAGES)
-    sample = engine.collect(first.select(nw.col("text").str.head(_SAMPLE_CHARACTERS // 5)))
+    openings = first.select(nw.col("text").str.head(_SAMPLE_CHARACTERS // 5))
+    sample = workspace.engine.collect(openings)
     sample = sample.filter(pl.col("text").str.len_chars().cum_sum() <= _SAMPLE_CHARACTERS)
     check_language(sample["text"], options.language_code)

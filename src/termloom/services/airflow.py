@@ -16,11 +16,11 @@ from loky import cpu_count
 
 from termloom import dags
 from termloom.config.corpus import corpus_files
-from termloom.config.home import Home, write_private
+from termloom.config.home import LOOPBACK, Home, write_private
 from termloom.services import wiring
 from termloom.services.accounts import ADMIN, Accounts
 from termloom.services.external import Connections
-from termloom.services.processes import LOOPBACK, Daemon, claim_port, listens
+from termloom.services.processes import Daemon, claim_port, listens
 
 AIRFLOW = (sys.executable, "-m", "airflow")
 # In the order to stop them: tasks report their end to the API server.

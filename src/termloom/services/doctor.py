@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 from uuid import uuid4
 
-from termloom.config.corpus import corpus_files, load_corpus
+from termloom.config import programs
+from termloom.config.corpus import corpus_files
 from termloom.errors import TermloomError
-from termloom.services import programs, wiring
+from termloom.pipeline.corpus import load_corpus
+from termloom.services import wiring
 from termloom.services.endpoints import Endpoints
 from termloom.services.external import CONNECT, without_secrets
 from termloom.spark_jobs import probe

@@ -6,10 +6,10 @@ import psutil
 from pymongo import MongoClient
 from pymongo.errors import ConnectionFailure, OperationFailure
 
-from termloom.config.home import Home
+from termloom.config import programs
+from termloom.config.home import LOOPBACK, Home
 from termloom.errors import TermloomError
-from termloom.services import programs
-from termloom.services.processes import LOOPBACK, Daemon, claim_port, listens
+from termloom.services.processes import Daemon, claim_port, listens
 
 USER = "termloom"
 

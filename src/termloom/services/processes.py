@@ -16,10 +16,9 @@ from pathlib import Path
 
 import psutil
 
-from termloom.config.home import Home, private, write_private
+from termloom.config.home import LOOPBACK, Home, private, write_private
 from termloom.errors import TermloomError
 
-LOOPBACK = "127.0.0.1"
 MARK = "TERMLOOM_SERVICE"
 START_SECONDS = 300
 STOP_SECONDS = 20

@@ -7,9 +7,7 @@ Importing must start no work: threads do not survive a fork.
 import sys
 from importlib import import_module
 
-from termloom.config.corpus import Corpus
-from termloom.pipeline.fingerprint import reading_fingerprint, run_fingerprint
-from termloom.spark_jobs.stage import STAGES
+from termloom.pipeline.fingerprint import library_versions, package_digest
 
 SLOW_IMPORTS = (
     "airflow.dag_processing.dagbag",
@@ -21,18 +19,15 @@ SLOW_IMPORTS = (
     "termloom.plugins.operators",
     "termloom.plugins.routes",
     "termloom.spark_jobs.engine",
-    "termloom.pipeline.publish",
-    *(f"termloom.pipeline.{module}" for module in STAGES.values()),
 )
 
 
 def preload() -> None:
     for module in SLOW_IMPORTS:
         import_module(module)
-    # The digests of our code are taken once. They must be of what was loaded, not of an upgrade.
-    corpus = Corpus(name="any")
-    reading_fingerprint(corpus)
-    run_fingerprint(corpus)
+    # Taken now, these describe the code that is loaded, even if an upgrade is installed later.
+    package_digest()
+    library_versions()
 
 
 if __name__ == "__main__":

@@ -5,27 +5,14 @@ import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.metadata import distribution
 from pathlib import Path
 
-import psutil
-from loky import cpu_count
-
 from termloom import spark_jobs
-from termloom.config.home import Home
-from termloom.services import programs
-from termloom.services.processes import LOOPBACK, Daemon, claim_port
+from termloom.config.home import LOOPBACK, Home
+from termloom.engines.local_spark import one_machine_settings, spark_home, submit_environment
+from termloom.services.processes import Daemon, claim_port
 
 READY = "ready"
-JVM_OPTIONS = [
-    "-Djava.net.preferIPv4Stack=true",
-    "-XX:+UseParallelGC",
-    # Much of a short job goes to touching new memory. Only Linux knows the last option.
-    "-Xms1g",
-    "-XX:NewSize=512m",
-    "-XX:+IgnoreUnrecognizedVMOptions",
-    "-XX:+UseTransparentHugePages",
-]
 
 
 @dataclass(frozen=True)
@@ -67,30 +54,6 @@ class Spark:
         return (self.home.path / "spark" / READY).exists()
 
 
-def one_machine_settings() -> dict[str, object]:
-    cores = cpu_count()
-    megabytes = min(max(psutil.virtual_memory().total // 2**20 // 4, 1024), 16_384)
-    return {
-        "spark.master": f"local[{cores}]",
-        "spark.driver.memory": f"{megabytes}m",
-        "spark.driver.extraJavaOptions": " ".join(JVM_OPTIONS),
-        "spark.driver.host": LOOPBACK,
-        "spark.authenticate": "true",  # guards the driver's own ports with a secret of its making
-        "spark.ui.enabled": "false",
-        "spark.log.level": "WARN",
-        # Or the client walks its stack, and searches for IPython, at every column operation.
-        "spark.python.sql.dataFrameDebugging.enabled": "false",
-        "spark.sql.shuffle.partitions": cores,
-        "spark.shuffle.compress": "false",  # most of a shuffle is parcels, compressed already
-        "spark.buffer.size": 2**20,
-        "spark.sql.files.openCostInBytes": "512k",  # or a small table is split unevenly
-        "spark.sql.autoBroadcastJoinThreshold": "32m",
-        # Each batch costs a fixed time in Python, so short rows should come many at once.
-        "spark.sql.execution.arrow.maxRecordsPerBatch": 1_000_000,
-        "spark.sql.execution.arrow.maxBytesPerBatch": "16m",
-    }
-
-
 def server_command(port: int, scratch: Path, overrides: Mapping[str, object] = {}) -> list[str]:
     settings = one_machine_settings() | {
         "spark.connect.grpc.binding.address": LOOPBACK,
@@ -109,27 +72,7 @@ def server_command(port: int, scratch: Path, overrides: Mapping[str, object] = {
 
 def submit_command(settings: dict[str, object]) -> list[str]:
     flags = [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
-    return [str(_spark_home() / "bin/spark-submit"), *flags]
-
-
-def submit_environment() -> dict[str, str]:
-    return {
-        "JAVA_HOME": str(programs.java_home()),
-        "SPARK_HOME": str(_spark_home()),
-        "SPARK_LOCAL_IP": LOOPBACK,
-        "PYSPARK_PYTHON": sys.executable,
-        # Spark already runs a Python worker on each core.
-        "POLARS_MAX_THREADS": "1",
-        "OMP_NUM_THREADS": "1",
-        # Workers keep freed memory for their next batch. Asking for it anew costs a fifth more.
-        "MALLOC_MMAP_THRESHOLD_": str(2**27),
-        "MALLOC_TRIM_THRESHOLD_": str(2**28),
-        "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000",
-    }
-
-
-def _spark_home() -> Path:
-    return Path(str(distribution("pyspark").locate_file("pyspark")))
+    return [str(spark_home() / "bin/spark-submit"), *flags]
 
 
 # The same server in the foreground, for a container: PORT SCRATCH [SETTING=VALUE]...

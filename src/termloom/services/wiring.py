@@ -4,10 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-from termloom.config.home import Home
+from termloom.config.home import LOOPBACK, Home
 from termloom.services import mongodb, spark
 from termloom.services.external import CONNECT, Connections
-from termloom.services.processes import LOOPBACK
 
 Fields = dict[str, object]
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import narwhals as nw
 
-from termloom import progress
 from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.sources.files import distinct, find_files
@@ -29,7 +28,6 @@ __all__ = [
 
 def read_documents(sources: Sequence[str], options: Options, engine: Engine) -> Reading:
     """Read paths, globs and URLs; "-" is standard input."""
-    progress.begin("Reading")
     found = find_files(sources)
     files = distinct(found)
     where = ", ".join(map(redacted, sources[:3])) or "an empty list of paths"
@@ -63,6 +61,5 @@ def _reading(
 ) -> Reading:
     parsed = Parsed.from_rows(rows, engine)
     reading = select_documents(parsed, options, engine, where, files, faults)
-    documents = engine.keep(with_distinct_ids(reading.documents))
     # Only a refresh needs what was left out, and it would hold every parsed row in memory.
-    return replace(reading, documents=documents, left_out=None)
+    return replace(reading, left_out=None)

@@ -3,7 +3,7 @@
 import narwhals as nw
 
 from termloom.engines import Engine
-from termloom.tables import DOCUMENTS
+from termloom.sources.tables import DOCUMENTS
 
 _DIGEST = ["low", "high", "mix"]
 

@@ -10,7 +10,7 @@ from termloom.config.options import Options
 from termloom.sources.citations import CITATION, position
 from termloom.sources.clauses import clauses
 from termloom.sources.records import Record
-from termloom.tables import DOCUMENTS
+from termloom.sources.tables import DOCUMENTS
 from termloom.text.normalise import normalise
 
 PASSAGE_CHARACTERS = 100_000

@@ -48,6 +48,7 @@ class Reading:
     superseded: int  # PubMed records that a later one revised or deleted
     count: int  # of documents
     left_out: nw.LazyFrame | None  # the superseded documents, and the duplicates that were dropped
+    empty_files: dict[str, int]
 
 
 def select_documents(
@@ -89,4 +90,5 @@ def select_documents(
         outdated_records,
         count,
         nw.concat(left_out) if left_out else None,
+        {name: found.empty for name, found in sorted(parsed.outcomes.items()) if found.empty},
     )

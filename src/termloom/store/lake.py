@@ -12,7 +12,7 @@ from fsspec import AbstractFileSystem, url_to_fs
 from termloom.errors import TermloomError, UnavailableError
 from termloom.store.deadline import within
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # With a DataNode down, an HDFS write may fail or stall; another attempt may get other nodes.
 ATTEMPTS = 3
 ATTEMPT_SECONDS = 30.0

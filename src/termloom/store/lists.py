@@ -7,10 +7,10 @@ import polars as pl
 from pymongo import IndexModel
 from pymongo.collection import Collection
 
+from termloom.methods.collocations.tables import COLLOCATIONS
 from termloom.store import runs, terms
 from termloom.store.mongo import Document, only, open_corpus
 from termloom.store.results import SEARCH_INDEX, Layout
-from termloom.tables import COLLOCATIONS
 from termloom.text.keys import pair_form
 from termloom.text.phrases import folded
 from termloom.text.search_words import words_of
@@ -58,7 +58,7 @@ def read_collocates(
 
     def read(collection: Collection[Document], note: Document) -> tuple[list[Document], None]:
         if word.strip():
-            query = collocates_query(pair_form(word, note.get("language", "en")), direction)
+            query = collocates_query(pair_form(word, note["language"]), direction)
             found = collection.find(query, PAIR_FIELDS).sort("_id")
         else:
             leading = {
@@ -111,7 +111,9 @@ def _listing(
                 f"this run has no {kind} by {name!r}; choose from {', '.join(notes)}"
             )
         collection = runs.collection(database, run["_id"], f"{kind}_{name}")
-        return Listing(run["_id"], name, *read(collection, notes[name]))
+        return Listing(
+            run["_id"], name, *read(collection, notes[name] | {"language": run["language"]})
+        )
 
     with open_corpus(uri, corpus_name) as database:
         return terms.from_one_run(database, None, of_run)

@@ -1,7 +1,7 @@
 """The record of each run, and the pointer that says which run readers see."""
 
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from pymongo import IndexModel
 from pymongo.collection import Collection
@@ -11,6 +11,19 @@ from termloom.store.sharding import create_indexes
 
 Status = Literal["running", "published", "unchanged", "failed", "superseded"]
 COLLECTION_PREFIX = "run."
+
+
+class PublishedRecord(TypedDict):
+    """What publishing adds to a run's record. The last three have an item for each metric."""
+
+    documents: int
+    words: int
+    candidates: int
+    min_frequency: int
+    language: str
+    metrics: dict[str, Document]
+    keywords: dict[str, Document]
+    collocations: dict[str, Document]
 
 
 def collection(database: Database, run_id: str, name: str) -> Collection[Document]:

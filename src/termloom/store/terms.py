@@ -9,12 +9,12 @@ from pymongo.errors import OperationFailure
 
 from termloom.errors import TermloomError
 from termloom.glossary import Status
+from termloom.methods.terms.tables import TERMS
 from termloom.store import details, runs
 from termloom.store.entries import decided_keys, statuses
 from termloom.store.mongo import Database, Document, only, open_corpus
 from termloom.store.review_log import settle
 from termloom.store.search import filtered, narrowed, searched
-from termloom.tables import TERMS
 
 Result = TypeVar("Result")
 FIELDS = only(TERMS)

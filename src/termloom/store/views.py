@@ -2,9 +2,10 @@
 
 from pymongo.errors import OperationFailure
 
+from termloom.methods.collocations.tables import COLLOCATIONS
+from termloom.methods.terms.tables import TERMS
 from termloom.store import runs
 from termloom.store.mongo import Database, Document
-from termloom.tables import COLLOCATIONS, TERMS
 
 CANDIDATES = "candidates"
 NAMESPACE_EXISTS = 48

@@ -2,9 +2,10 @@
 
 import polars as pl
 
+from termloom.config.languages import ALL_NAMES, NAMES
 from termloom.errors import TermloomError
 from termloom.text.frequencies import general_frequencies
-from termloom.text.languages import ALL_NAMES, NAMES, find_language
+from termloom.text.languages import find_language
 
 MIN_WORDS = 1000
 _MAX_WORDS = 20_000

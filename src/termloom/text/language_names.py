@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from babel import Locale
 from babel.core import get_global
 
-from termloom.text.languages import ALL_NAMES
+from termloom.config.languages import ALL_NAMES
 
 # A code, then perhaps a script and a region: "eng", "en_GB", "zh-Hans-CN", "es-419".
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_ ][a-z]{4})?(?:[-_ ](?:[a-z]{2}|\d{3}))?")

@@ -8,8 +8,8 @@ from threading import Lock
 import numpy as np
 import polars as pl
 
+from termloom.config.languages import ALL_NAMES, NAMES
 from termloom.errors import UsageError
-from termloom.text.languages import ALL_NAMES, NAMES
 from termloom.text.perceptron import Perceptron
 from termloom.text.spacy_tagger import fill_tags
 from termloom.text.tags import TAG

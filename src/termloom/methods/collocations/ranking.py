@@ -12,10 +12,10 @@ from termloom.methods.collocations import PairMetric, boilerplate
 from termloom.methods.collocations.contingency import with_cells
 from termloom.methods.collocations.counts import Counts
 from termloom.methods.collocations.options import Direction, PairOptions, script_regex, tag_pairs
-from termloom.methods.terms.candidates.evidence import Totals
+from termloom.methods.collocations.tables import COLLOCATIONS
+from termloom.methods.terms.candidates.evidence import default_min_frequency
 from termloom.methods.terms.ranking import score_order
-from termloom.methods.word_lists import read_word_list
-from termloom.tables import COLLOCATIONS
+from termloom.methods.word_lists import WordLists
 from termloom.text.phrases import folded
 
 # In less text, too few pairs are repeated to tell boilerplate by.
@@ -30,19 +30,21 @@ _COUNTS = pl.Schema(
 def min_frequency(counts: Counts, options: PairOptions, favours_rare: bool = False) -> int:
     if options.min_frequency or not counts.from_text:
         return options.min_frequency or 1
-    usual = Totals(0, counts.words).default_min_frequency
+    usual = default_min_frequency(counts.words)
     # The larger a corpus, the more names and slips it repeats a few times.
     return max(usual, isqrt(counts.words) // 50) if favours_rare else usual
 
 
-def shown(counts: Counts, options: PairOptions, minimum: int, engine: Engine) -> nw.LazyFrame:
+def visible(
+    counts: Counts, options: PairOptions, lists: WordLists, minimum: int, engine: Engine
+) -> nw.LazyFrame:
     """The pairs that pass the filters. Those that do not still count in every score."""
     pairs = counts.pairs.filter(nw.col("frequency") >= minimum)
     if options.pattern:
         wanted = {tags for pattern in options.pattern for tags in tag_pairs(pattern)}
         pairs = pairs.filter(nw.col("pattern").is_in(sorted(wanted)))
-    if options.stopwords:
-        stop_words = folded(read_word_list(options.stopwords, options.language_code)).to_list()
+    if lists.stopwords:
+        stop_words = folded(pl.Series(lists.stopwords)).to_list()
         pairs = pairs.filter(~nw.col("left").is_in(stop_words), ~nw.col("right").is_in(stop_words))
     if options.script:
         # Java names scripts otherwise than Polars does.
@@ -53,8 +55,8 @@ def shown(counts: Counts, options: PairOptions, minimum: int, engine: Engine) ->
 def with_boilerplate(
     pairs: nw.LazyFrame, counts: Counts, options: PairOptions, engine: Engine
 ) -> nw.LazyFrame:
-    """Mark the pairs that are no more fit than rare ones to lead a list which favours those."""
-    if counts.contexts is None or options.min_frequency or counts.words < BOILERPLATE_WORDS:
+    """Add the flag `boilerplate`. Like rare pairs, such pairs would lead some metrics' lists."""
+    if counts.contexts is None or counts.words < BOILERPLATE_WORDS:
         return pairs.with_columns(boilerplate=nw.lit(False))
     minimum = min_frequency(counts, options, favours_rare=True)
     return boilerplate.marked(pairs, counts.contexts, minimum, engine, numbers=not options.pattern)

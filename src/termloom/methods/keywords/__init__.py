@@ -5,15 +5,8 @@ rows of `job.SCORED`. Importing the registry imports none of them.
 """
 
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from termloom.methods.terms.metrics import find_in
-
-if TYPE_CHECKING:
-    import narwhals as nw
-
-    from termloom.methods.keywords.job import Job
 
 
 @dataclass(frozen=True)
@@ -23,13 +16,12 @@ class KeywordMetric:
     summary: str
     # The settings that it reads, of those that not every metric does.
     reads: tuple[str, ...] = ()
+    # Whether it ranks the corpus's term candidates, and so needs them counted first.
+    needs_candidates: bool = False
 
     @property
     def collection(self) -> str:
         return f"keywords_{self.name}"
-
-    def score(self, job: "Job") -> "nw.LazyFrame":
-        return import_module(f"{__name__}.{self.name}").score(job)
 
 
 KEYWORD_METRICS = {
@@ -40,6 +32,7 @@ KEYWORD_METRICS = {
             "Termhood",
             "A document's own terms, by the corpus's evidence, its title and their place in it.",
             reads=("tagger", "filters", "reference", "min_words", "max_words"),
+            needs_candidates=True,
         ),
         KeywordMetric(
             "rake",

@@ -1,6 +1,5 @@
 """What a keyword metric is given, and what it gives back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import narwhals as nw
@@ -9,7 +8,7 @@ import polars as pl
 from termloom.engines import Engine
 from termloom.methods.keywords.options import KeywordOptions
 from termloom.methods.terms.candidates.evidence import Evidence
-from termloom.methods.word_lists import read_word_list
+from termloom.methods.word_lists import WordLists
 from termloom.text.languages import Language, find_language
 from termloom.text.phrases import WORD, folded
 from termloom.text.tokeniser import tokenise
@@ -31,8 +30,9 @@ SCORED = pl.Schema(
 class Job:
     engine: Engine
     options: KeywordOptions
+    lists: WordLists
     documents: nw.LazyFrame
-    evidence: Callable[[], Evidence]  # called only by a metric that needs tags
+    evidence: Evidence | None  # given to a metric that `needs_candidates`
     extends_stop_words: bool = False  # the user's list was written for terms, and only adds words
 
     @property
@@ -41,9 +41,9 @@ class Job:
 
     def stop_words(self) -> frozenset[str]:
         """The user's list, or else the language's."""
-        if self.options.stopwords is None:
+        if self.lists.stopwords is None:
             return self.language.stop_words
-        own = frozenset(folded(read_word_list(self.options.stopwords, self.options.language_code)))
+        own = frozenset(folded(pl.Series(self.lists.stopwords, dtype=pl.String)))
         return own | self.language.stop_words if self.extends_stop_words else own
 
 

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 import narwhals as nw
 import polars as pl
 
-from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.keywords.job import SCORED, Job
 from termloom.methods.terms.ranking import score_order
-from termloom.methods.word_lists import read_keys, read_word_list, term_keys
+from termloom.methods.word_lists import keys_of, term_keys
+from termloom.sources import with_distinct_ids
 from termloom.text.languages import Language
 
 PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
@@ -19,8 +20,8 @@ ALL = "all"
 
 def document_keywords(job: Job) -> nw.LazyFrame:
     """Rows in any order. Sorted by `ORDER`, each document's stand together."""
-    best = _best(_shown(_scored(job), job), "doc", job.options.limit)
-    return best.join(_names(job.documents), on="doc").drop("words", "frequency")
+    best = _best(_visible(_scored(job), job), "doc", job.options.limit)
+    return best.join(_names(with_distinct_ids(job.documents)), on="doc").drop("words", "frequency")
 
 
 ORDER = ["place", "document", "category", "doc", "rank"]
@@ -41,19 +42,25 @@ def corpus_keywords(job: Job) -> nw.LazyFrame:
     essential = counts.with_columns(nw.col("rdf", "edf").cast(nw.Int64)).with_columns(
         score=nw.col("edf") * nw.col("edf") / nw.col("rdf")
     )
-    best = _best(_shown(essential, job), "category", job.options.limit)
+    best = _best(_visible(essential, job), "category", job.options.limit)
     return best.select("category", "rank", "keyword", "rdf", "edf", ess="score")
 
 
 def merged_keywords(job: Job) -> nw.LazyFrame:
     documents = _categories(job).with_columns(doc=nw.col("doc").min().over("category"))
-    best = _best(_shown(_scored(replace(job, documents=documents)), job), "doc", job.options.limit)
+    best = _best(
+        _visible(_scored(replace(job, documents=documents)), job), "doc", job.options.limit
+    )
     categories = documents.select("doc", "category").unique()
     return best.join(categories, on="doc").select("category", "rank", "keyword", "score")
 
 
+SCOPES = {"document": document_keywords, "corpus": corpus_keywords, "merged": merged_keywords}
+
+
 def _scored(job: Job) -> nw.LazyFrame:
-    return KEYWORD_METRICS[job.options.metric].score(job).select(SCORED.names())
+    metric = import_module(f"{__package__}.{job.options.metric}")
+    return metric.score(job).select(SCORED.names())
 
 
 def _categories(job: Job) -> nw.LazyFrame:
@@ -72,7 +79,7 @@ def _best(rows: nw.LazyFrame, group: str, top: int | None) -> nw.LazyFrame:
     return rows if top is None else rows.filter(nw.col("rank") <= top)
 
 
-def _shown(rows: nw.LazyFrame, job: Job) -> nw.LazyFrame:
+def _visible(rows: nw.LazyFrame, job: Job) -> nw.LazyFrame:
     """Without bare numbers and the rows that the options hide, which count in every score."""
     options, language = job.options, job.language
     rows = rows.filter(
@@ -80,11 +87,9 @@ def _shown(rows: nw.LazyFrame, job: Job) -> nw.LazyFrame:
         nw.col("words") >= options.min_words,
         nw.col("keyword").str.contains(r"\p{L}"),
     )
-    keys = read_keys(options.exclude, language)
-    if options.stopwords:
-        # A stop list's words are in no keyword; its phrases are hidden here.
-        entries = read_word_list(options.stopwords, options.language_code)
-        keys |= frozenset(term_keys(entries.filter(entries.str.contains(r"\s")), language))
+    keys = keys_of(job.lists.exclude, language)
+    # A stop list's words are in no keyword; its phrases are hidden here.
+    keys |= keys_of([entry for entry in job.lists.stopwords or [] if entry.split()[1:]], language)
     if not keys:
         return rows
     rows = job.engine.keep(rows)

@@ -34,7 +34,8 @@ DOCUMENT_SIGNALS: list[tuple[float, nw.Expr]] = [
 
 
 def score(job: Job) -> nw.LazyFrame:
-    evidence = job.evidence()
+    evidence = job.evidence
+    assert evidence
     terms = termhood.score(evidence).select("concept", "words", prior=_weighed(CORPUS_SIGNALS))
     rows = _in_documents(evidence).join(job.engine.keep(terms), on="concept")
     return rows.with_columns(score=nw.col("prior") + _weighed(DOCUMENT_SIGNALS))
@@ -48,7 +49,7 @@ def _in_documents(evidence: Evidence) -> nw.LazyFrame:
     """The terms that a document uses as a `whole` phrase, and not only as a piece of one."""
     whole = (Trait.OPENS.holds() & Trait.ENDS.holds()).cast(nw.Int64)
     first = nw.when(nw.col("part") == 0).then(nw.col("start")).otherwise(OPENING)
-    uses = evidence.uses(*_USE, "part", "start", "spelling", "traits", "acronym").select(
+    uses = evidence.uses.select(*_USE, "part", "start", "spelling", "traits", "acronym").select(
         *_USE,
         whole=whole,
         keyword="spelling",

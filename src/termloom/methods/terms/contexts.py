@@ -9,6 +9,7 @@ import polars as pl
 
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.traits import Trait
+from termloom.sources import with_distinct_ids
 from termloom.text.languages import Language
 from termloom.text.tokeniser import tokenise
 
@@ -38,7 +39,7 @@ class Context:
 
 def describe(evidence: Evidence, candidates: nw.LazyFrame, limit: int) -> nw.LazyFrame:
     """The candidates with their `part_of_speech` and the `places` of up to `limit` uses."""
-    uses = evidence.uses("concept", "passage", "sentence", "start", "end", "traits")
+    uses = evidence.uses.select("concept", "passage", "sentence", "start", "end", "traits")
     wanted = uses.join(candidates.select("concept"), on="concept", how="semi")
     places = evidence.engine.map_groups([wanted], "concept", partial(_choose, limit), _PLACES)
     adjective = 2 * nw.col("adjectival") > nw.col("spelt_out")
@@ -64,7 +65,7 @@ def _choose(limit: int, uses: pl.DataFrame) -> pl.DataFrame:
 
 def passage_texts(documents: nw.LazyFrame) -> nw.LazyFrame:
     """Each passage's `text`, and as its `source` the first document that holds it."""
-    named = documents.select("passage", "text", source=nw.col("id"))
+    named = with_distinct_ids(documents).select("passage", "text", source=nw.col("id"))
     return named.unique(["passage"], keep="first", order_by=["source"])
 
 

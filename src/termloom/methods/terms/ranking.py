@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import narwhals as nw
 import polars as pl
 
+from termloom.config.options import Options
+from termloom.engines import Engine
 from termloom.methods.terms.candidates.acronyms import concept_of
-from termloom.methods.terms.candidates.evidence import Evidence
-from termloom.methods.word_lists import read_keys
-from termloom.tables import TERMS
+from termloom.methods.terms.tables import TERMS
+from termloom.methods.word_lists import WordLists, keys_of
+from termloom.text.languages import find_language
 
 _ORDER = ["order", "term", "key"]
 
@@ -27,19 +29,19 @@ def best(scored: nw.LazyFrame, top: int | None) -> nw.LazyFrame:
     return ordered if top is None else ordered.sort(_ORDER).head(top)
 
 
-def shown(candidates: nw.LazyFrame, evidence: Evidence, min_frequency: int) -> nw.LazyFrame:
-    """Without the rows that the options hide. Hidden rows still count in every score."""
-    options = evidence.options
+def visible(
+    candidates: nw.LazyFrame, options: Options, lists: WordLists, min_frequency: int, engine: Engine
+) -> nw.LazyFrame:
+    """The rows that no option hides. Hidden rows still count in every score."""
     rows = candidates.filter(
         nw.col("frequency") >= min_frequency, nw.col("words") >= options.min_words
     )
     # A stop list's single words never became candidates; its phrases are hidden here.
-    keys = read_keys(options.exclude, evidence.language) | read_keys(
-        options.stopwords, evidence.language
-    )
+    language = find_language(options.language_code)
+    keys = keys_of(lists.exclude, language) | keys_of(lists.stopwords, language)
     if not keys:
         return rows
-    unwanted = evidence.engine.frame(pl.DataFrame({"key": list(keys)}))
+    unwanted = engine.frame(pl.DataFrame({"key": list(keys)}))
     return rows.join(unwanted.select(concept=concept_of(nw.col("key"))), on="concept", how="anti")
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any
 
 import narwhals as nw
 import polars as pl
@@ -10,6 +9,7 @@ import polars as pl
 from termloom.engines import Engine
 from termloom.pipeline.checks import Measurements, count, first_rows
 from termloom.pipeline.checks.passages import SIGNS, passage_signs
+from termloom.pipeline.ingest import Ingested
 
 # A garbled document has at least this many signs of bad decoding, in all and per character.
 GARBLED_MARKS, GARBLED_DENSITY = 3, 0.005
@@ -35,13 +35,13 @@ SHOWN = {
 def measure_documents(
     engine: Engine,
     passages: nw.LazyFrame,
-    ingest: dict[str, Any],
+    ingest: Ingested,
     *,
     language: str,
     previous: int | None,
     accept_loss: bool,
 ) -> Measurements:
-    """`ingest` is that stage's note, and `previous` the base run's number of documents."""
+    """`previous` is the base run's number of documents."""
     documents = engine.keep(_by_document(engine, passages, language))
     totals = documents.select(
         rows=nw.len(),
@@ -54,8 +54,7 @@ def measure_documents(
         for name, columns in SHOWN.items()
         if found[name]
     }
-    # Runs of the first release did not record which files had empty documents.
-    empty = Counter(dict(ingest.get("empty_files", ())))
+    empty = Counter(ingest.empty_files)
     if found["empty"]:
         blank = first_rows(engine, documents.filter(FAULTS["empty"]), "source")
         empty.update(row["source"] for row in blank)
@@ -65,15 +64,15 @@ def measure_documents(
 
     size = found["rows"] - found["empty"]
     guarded = previous is not None and previous >= SMALL_CORPUS and not accept_loss
-    set_aside = len(ingest["set_aside"])
+    set_aside = len(ingest.set_aside)
     row = {
         "documents": size,
-        "empty_share": _share(found["empty"] + ingest["empty"], found["rows"] + ingest["empty"]),
+        "empty_share": _share(found["empty"] + ingest.empty, found["rows"] + ingest.empty),
         "duplicate_share": _share(found["repeats"], size),
         "foreign_share": _share(found["foreign"], size),
         "garbled_share": _share(found["garbled"], size),
         # The members of one archive are set aside one by one.
-        "set_aside_share": _share(set_aside, max(ingest["files"], set_aside)),
+        "set_aside_share": _share(set_aside, max(ingest.files, set_aside)),
         "volume_ratio": _share(size, previous),
         "lost_share": _share(max(0, (previous or 0) - size), previous) if guarded else None,
     }

@@ -1,5 +1,6 @@
 """Measuring each metric's ranked list: finite, complete, stored, and how far its top has moved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,13 +17,13 @@ NOT_FINITE = ~(nw.col("score").is_finite() & nw.col("normalized").is_finite()).f
 class Ranking:
     metric: str
     frame: nw.LazyFrame
-    stored: int  # the rows in MongoDB
-    top: list[dict[str, Any]]
-    previous_top: list[dict[str, Any]]  # of the base run; empty if it has none
-    hidden: int = 0  # the candidates that are too rare for this metric alone
+    expected: int  # the number of rows that it should have
+    stored: int  # the number of rows in MongoDB
+    top: Sequence[dict[str, Any]] = ()
+    previous_top: Sequence[dict[str, Any]] = ()  # of the base run, if it has this metric
 
 
-def measure_scores(engine: Engine, rankings: list[Ranking], shown: int) -> Measurements:
+def measure_scores(engine: Engine, rankings: list[Ranking]) -> Measurements:
     columns = ("rank", "term", "key", "score", "normalized")
     scores = nw.concat(
         ranking.frame.select(*columns, metric=nw.lit(ranking.metric)) for ranking in rankings
@@ -56,7 +57,7 @@ def measure_scores(engine: Engine, rankings: list[Ranking], shown: int) -> Measu
                 "metric": ranking.metric,
                 "rows": total["rows"],
                 "not_finite": total["not_finite"],
-                "not_scored": shown - ranking.hidden - total["keys"],
+                "not_scored": ranking.expected - total["keys"],
                 "repeated_keys": total["rows"] - total["keys"],
                 "rank_gaps": abs(total["first"] - 1) + abs(total["last"] - total["rows"]),
                 "not_stored": total["rows"] - ranking.stored,

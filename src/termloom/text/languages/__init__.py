@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 from importlib import import_module
 
+from termloom.config.languages import ALL_NAMES
 from termloom.errors import UsageError
 
-NAMES = {"en": "English", "fr": "French", "nl": "Dutch", "de": "German", "es": "Spanish"}
-# These have an analyser, from an extra, in the place of a tagger and a lexicon.
-UNSPACED_NAMES = {"zh": "Chinese", "ja": "Japanese"}
-ALL_NAMES = NAMES | UNSPACED_NAMES
 UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ〆]"
 
 

@@ -3,19 +3,14 @@ from itertools import combinations
 
 import polars as pl
 
-from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
 from termloom.methods.terms.candidates import nesting
-from termloom.methods.terms.candidates.occurrences import Matcher
-from termloom.pipeline.tagging import tagged_evidence
-from termloom.sources import documents_from_texts
+from tests.engines.test_parity import evidence_of
 
 
 def long_compounds(engine):
     words = random.Random(0).choices(["pump", "valve", "tank", "motor", "water"], k=120)
-    options = Options(max_words=12)
-    documents = documents_from_texts([" ".join(words)], options, engine).documents
-    return tagged_evidence(documents, Matcher.from_options(options), options, engine)
+    return evidence_of([" ".join(words)], engine, max_words=12)
 
 
 def test_containers_equal_a_search_of_every_candidate():
@@ -35,5 +30,5 @@ def test_containers_equal_a_search_of_every_candidate():
 
 def test_tallies_take_a_bounded_number_of_rows(monkeypatch):
     monkeypatch.setattr(nesting, "_BUCKETS", 8)
-    counts = LocalEngine().collect(long_compounds(LocalEngine()).counts())
+    counts = LocalEngine().collect(long_compounds(LocalEngine()).uses.counts())
     assert nesting._with_tallies(counts).filter(pl.col("concept").is_null()).height == 8

@@ -8,7 +8,7 @@ import polars as pl
 
 from termloom.engines import Engine
 from termloom.methods.terms.candidates.traits import COUNTED_TRAITS
-from termloom.tables import STRINGS
+from termloom.methods.terms.tables import STRINGS
 from termloom.text.tokens import Flags, Numbers, encode
 
 FORMS = pl.Schema(

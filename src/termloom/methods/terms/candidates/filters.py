@@ -10,7 +10,7 @@ import polars as pl
 
 from termloom.errors import UsageError
 from termloom.methods.terms.candidates.kinds import KIND, KINDS
-from termloom.methods.word_lists import read_text
+from termloom.sources.text_files import read_text
 from termloom.text.languages import Language
 from termloom.text.tokens import Numbers, Tokens
 

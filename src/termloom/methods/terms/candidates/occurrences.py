@@ -13,8 +13,8 @@ from termloom.methods.terms.candidates.long_forms import find_definitions
 from termloom.methods.terms.candidates.speller import Speller
 from termloom.methods.terms.candidates.surroundings import Surroundings, running_count
 from termloom.methods.terms.candidates.traits import Trait
-from termloom.methods.word_lists import read_keys
-from termloom.tables import NEIGHBOURS, OCCURRENCES
+from termloom.methods.terms.tables import NEIGHBOURS, OCCURRENCES
+from termloom.methods.word_lists import WordLists, keys_of
 from termloom.text.capitals import normalise_case
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language, find_language
@@ -35,13 +35,13 @@ class Matcher:
     neighbours: bool
 
     @classmethod
-    def from_options(cls, options: Options) -> Self:
+    def from_options(cls, options: Options, lists: WordLists) -> Self:
         language = find_language(options.language_code)
         return cls(
             language,
             choose_tagger(options.tagger, language.code),
             choose_filters(options.filters, language),
-            read_keys(options.stopwords, language),
+            keys_of(lists.stopwords, language),
             options.max_words,
             neighbours=options.context == "around",
         )

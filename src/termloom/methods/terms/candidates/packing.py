@@ -5,7 +5,7 @@ A packed row holds each column's values as one string, with tabs between them. N
 
 import polars as pl
 
-from termloom.tables import NEIGHBOURS, OCCURRENCES, STRINGS
+from termloom.methods.terms.tables import NEIGHBOURS, OCCURRENCES, STRINGS
 
 _PACKED = {
     name: dtype

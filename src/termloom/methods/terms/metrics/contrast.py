@@ -24,7 +24,7 @@ def contrasted(evidence: Evidence) -> nw.LazyFrame:
         )
     return rows.with_columns(
         reference=B.fill_null(0.0),
-        size=nw.lit(float(evidence.totals.words)),
+        size=nw.lit(float(evidence.word_count)),
         reference_size=nw.lit(reference.words),
     )
 

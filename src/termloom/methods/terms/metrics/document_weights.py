@@ -14,7 +14,7 @@ from termloom.methods.terms.metrics.shared import from_fixed, to_fixed
 def term_frequencies(evidence: Evidence) -> nw.LazyFrame:
     """For each term of each document: `tf`, its `documents`, and the document's `length`."""
     return (
-        evidence.uses("doc", "concept")
+        evidence.uses.select("doc", "concept")
         .group_by("doc", "concept")
         .agg(uses=nw.len())
         .join(evidence.candidates.select("concept", "documents"), on="concept")

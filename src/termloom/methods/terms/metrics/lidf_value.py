@@ -10,17 +10,12 @@ from termloom.methods.terms.metrics.c_value import c_value
 
 
 def score(evidence: Evidence) -> nw.LazyFrame:
-    if evidence.totals.documents == 1:
-        evidence.notes.append(
-            "With one document log2(N/n) is 0, so every LIDF-value is 0; "
-            "split the text into documents or use another metric."
-        )
     shares = (
         evidence.candidates.group_by("pattern")
         .agg(share=nw.len())
         .with_columns(share=nw.col("share") / nw.col("share").sum())
     )
-    rarity = (evidence.totals.documents / nw.col("documents")).log(2)
+    rarity = (evidence.document_count / nw.col("documents")).log(2)
     return evidence.candidates.join(shares, on="pattern").with_columns(
         score=nw.col("share") * rarity * c_value()
     )

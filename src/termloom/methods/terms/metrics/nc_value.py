@@ -12,7 +12,7 @@ from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.metrics.c_value import c_value
 from termloom.methods.terms.metrics.shared import key_words
 from termloom.methods.terms.ranking import best
-from termloom.methods.word_lists import read_keys
+from termloom.methods.word_lists import keys_of
 
 
 def score(evidence: Evidence) -> nw.LazyFrame:
@@ -23,9 +23,10 @@ def score(evidence: Evidence) -> nw.LazyFrame:
 
     context = _inside if options.context == "inside" else partial(_around, _neighbours(evidence))
     weights = context(top).unique(["concept", "word"]).group_by("word").agg(terms=nw.len())
-    if options.context_words:
+    if evidence.lists.context_words is not None:
         allowed = pl.DataFrame(
-            {"word": list(read_keys(options.context_words, evidence.language))}, {"word": pl.String}
+            {"word": list(keys_of(evidence.lists.context_words, evidence.language))},
+            {"word": pl.String},
         )
         weights = weights.join(engine.frame(allowed), on="word", how="semi")
     support = (
@@ -49,6 +50,6 @@ def _around(neighbours: nw.LazyFrame, terms: nw.LazyFrame) -> nw.LazyFrame:
 
 
 def _neighbours(evidence: Evidence) -> nw.LazyFrame:
-    uses = evidence.engine.keep(evidence.uses("concept", "before", "after"))
+    uses = evidence.engine.keep(evidence.uses.select("concept", "before", "after"))
     sides = [uses.select("concept", word=nw.col(side)) for side in ("before", "after")]
     return nw.concat(sides).drop_nulls("word").with_columns(times=nw.lit(1))

@@ -14,12 +14,8 @@ B = 0.75
 
 
 def score(evidence: Evidence) -> nw.LazyFrame:
-    total, tf, n = evidence.totals.documents, nw.col("tf"), nw.col("documents")
+    total, tf, n = evidence.document_count, nw.col("tf"), nw.col("documents")
     lengths = evidence.engine.collect(evidence.candidates.select(n.sum())).item() or 1
     damping = K1 * (1 - B + B * nw.col("length") / (lengths / total))
     rarity = ((total - n + 0.5) / (n + 0.5)).log(10)
-    if total <= 2:
-        evidence.notes.append(
-            "Okapi is 0 for a term in half of the documents or more; add documents."
-        )
     return merged(term_frequencies(evidence), tf * (K1 + 1) / (tf + damping) * rarity, evidence)

@@ -17,7 +17,7 @@ def score(evidence: Evidence) -> nw.LazyFrame:
     nodes = engine.keep(best(lidf_value.score(evidence), options.graph_terms).select("concept"))
     sentence = ["doc", "part", "sentence"]
     seen = engine.keep(
-        evidence.uses(*sentence, "concept")
+        evidence.uses.select(*sentence, "concept")
         .join(nodes, on="concept", how="semi")
         .unique()
         .with_columns(own=nw.len().over("concept"))

@@ -7,5 +7,5 @@ from termloom.methods.terms.metrics.document_weights import merged, term_frequen
 
 
 def score(evidence: Evidence) -> nw.LazyFrame:
-    rarity = (evidence.totals.documents / nw.col("documents") + 0.1).log(10)
+    rarity = (evidence.document_count / nw.col("documents") + 0.1).log(10)
     return merged(term_frequencies(evidence), nw.col("tf") * rarity, evidence)

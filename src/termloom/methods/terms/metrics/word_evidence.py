@@ -31,7 +31,7 @@ _WORDS = pl.Schema(
 def with_word_evidence(evidence: Evidence) -> nw.LazyFrame:
     """Add to each candidate the mean `keyness`, `likeness` and `log_uses` of its words, and
     their `least_keyness`. Keyness is log10 of a word's rate here over its rate in general."""
-    engine, language, size = evidence.engine, evidence.language, evidence.totals.words
+    engine, language, size = evidence.engine, evidence.language, evidence.word_count
     members = key_words(evidence.candidates, "frequency")
     # Under the default filters a word's commonest candidate is the word itself.
     counts = engine.keep(

@@ -1,12 +1,13 @@
 """The programs that pip cannot install: taken from PATH, else fetched once from conda-forge."""
 
 import asyncio
-import fcntl
 import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
+
+from filelock import FileLock
 
 from termloom import progress
 from termloom.errors import TermloomError
@@ -37,8 +38,7 @@ def install(package: str, version: str) -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "termloom"
     prefix = cache / f"{package}-{version}"
     prefix.mkdir(parents=True, exist_ok=True)
-    with (cache / "install.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with FileLock(cache / "install.lock"):
         if not (prefix / ".installed").exists():
             progress.begin(f"Installing {package} {version}")
             try:

@@ -4,20 +4,16 @@ from pathlib import Path
 
 from termloom.bootcat.project import Project
 from termloom.bootcat.settings import Growth
-from termloom.config.corpus import Corpus, corpus_files, define_corpus, load_corpus
+from termloom.config.corpus import corpus_files, save_corpus, valid_name
 from termloom.config.home import Home
 from termloom.errors import UsageError
-from termloom.services.corpora import save_corpus
+from termloom.pipeline.corpus import define_corpus, load_corpus
 
 FOLDER = "bootcat"
 
 
-def _valid(name: str) -> str:
-    return Corpus.parse({"name": name}).name
-
-
 def named_project(home: Home, name: str) -> Project:
-    return Project(home.folder(FOLDER) / _valid(name))
+    return Project(home.folder(FOLDER) / valid_name(name))
 
 
 def projects(home: Home) -> dict[str, Project]:
@@ -27,7 +23,7 @@ def projects(home: Home) -> dict[str, Project]:
 
 def corpus_file(home: Home, name: str, project: Project) -> Path | None:
     """The file of the corpus of this name, if there is one. It must be the project's own."""
-    file = corpus_files(home.corpora).get(_valid(name))
+    file = corpus_files(home.corpora).get(valid_name(name))
     if file and str(project.documents) not in load_corpus(file).sources:
         raise UsageError(f"there is another corpus called {name}; choose a new name")
     return file

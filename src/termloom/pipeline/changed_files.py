@@ -1,0 +1,146 @@
+"""Ingest for a refresh, which parses only the files that changed since the published run."""
+
+from dataclasses import dataclass, field
+
+import narwhals as nw
+import polars as pl
+
+from termloom.errors import TermloomError
+from termloom.pipeline.fingerprint import reading_fingerprint, run_fingerprint
+from termloom.pipeline.ingest import Ingested, ingest
+from termloom.pipeline.reference import count_reference
+from termloom.pipeline.run import Run
+from termloom.pipeline.word_lists import ReadLists
+from termloom.pipeline.workspace import StageResult
+from termloom.sources.files import OPEN_FAULT, File, distinct, find_files
+from termloom.sources.locations import labels, redacted, unique_label
+from termloom.sources.parsing import parse_files
+from termloom.sources.selection import Parsed, select_documents
+from termloom.sources.summary import Outcome
+from termloom.sources.tables import DOCUMENTS
+
+_RESTORE = "restore it, or remove it from the corpus's sources"
+
+
+@dataclass(frozen=True)
+class Manifest(StageResult):
+    """What a run read, for the next run to build on."""
+
+    NAME = "files"
+
+    reader: str = ""  # its `reading_fingerprint`
+    fingerprint: str = ""  # its `run_fingerprint`
+    left_out: bool = False  # whether the run has the table `left_out`
+    stamps: dict[str, str | None] = field(default_factory=dict)
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    documents: dict[str, int] = field(default_factory=dict)  # of each source
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes(Ingested):
+    changed: bool  # if not, the run would only repeat the published results
+    parsed_files: int
+    removed_files: int
+    fetched_records: int
+
+
+def ingest_changes(run: Run) -> Changes:
+    corpus, engine, base = run.corpus, run.engine, run.earlier(Manifest) or Manifest()
+    found, fetched, unfetched = _find(run)
+    files = distinct(found)
+    reader = reading_fingerprint(corpus)
+    reusable = base.stamps if base.reader == reader and not run.full else {}
+    kept = {file.name for file in files if file.stamp and reusable.get(file.name) == _stamp(file)}
+    fresh = [file for file in files if file.name not in kept]
+
+    parts = [_reused(run, base, kept)] if kept else []
+    if fresh or not kept:
+        parts.append(Parsed.from_rows(parse_files(fresh, corpus, engine), engine))
+    parsed = Parsed.combine(parts)
+    outcomes = {file.name: parsed.outcomes.get(file.name, Outcome()) for file in files}
+    counts = _documents_by_source(found, outcomes, base)
+    where = ", ".join(counts) or "no sources"
+    reading = select_documents(parsed, corpus, engine, where, len(files), unfetched)
+    ingested = ingest(run, lambda options, engine: reading)
+    # A later run needs these when a file goes whose documents had displaced others.
+    for name, table in {"left_out": reading.left_out, "citations": parsed.citations}.items():
+        if table is not None:
+            run.save(name, table)
+
+    stamps = {file.name: _stamp(file) if _opened(outcomes[file.name]) else None for file in files}
+    removed = base.stamps.keys() - stamps.keys()
+    fingerprint = run_fingerprint(corpus, run.result(ReadLists))
+    changed = bool(fresh or removed) or fingerprint != base.fingerprint
+    if changed and corpus.contrasts:
+        count_reference(run)
+    run.record(
+        Manifest(reader, fingerprint, reading.left_out is not None, stamps, outcomes, counts)
+    )
+    return Changes(
+        **vars(ingested),
+        changed=changed,
+        parsed_files=len(fresh),
+        removed_files=len(removed),
+        fetched_records=fetched,
+    )
+
+
+def _find(run: Run) -> tuple[dict[str, list[File]], int, list[tuple[str, str]]]:
+    """Each source's files, the number of records fetched from PubMed, and those that never came."""
+    found = find_files(run.corpus.sources)
+    for source, files in found.items():
+        if not files:
+            raise TermloomError(f"{redacted(source)} holds no files; {_RESTORE}")
+    if not (pubmed := run.corpus.pubmed):
+        return found, 0, []
+    from termloom.sources.pubmed.eutils import Client
+    from termloom.sources.pubmed.mirror import mirror
+
+    # Outside every run, so that pruning never loses a record.
+    folder = run.lake.url("pubmed")
+    fetched, missing = mirror(Client(pubmed.url, pubmed.email), pubmed.query, folder)
+    found["PubMed"] = [file._replace(fetched=True) for file in find_files([folder])[folder]]
+    reason = "PubMed lists it but sent no record; the next refresh asks again"
+    return found, fetched, [(f"PMID {pmid}", reason) for pmid in missing]
+
+
+def _documents_by_source(
+    found: dict[str, list[File]], outcomes: dict[str, Outcome], base: Manifest
+) -> dict[str, int]:
+    counts, names = {}, labels(found)
+    for source, files in found.items():
+        name = names[source]
+        counts[name] = sum(outcomes[file.name].documents for file in files)
+        if base.documents.get(name) and not counts[name]:
+            raise TermloomError(
+                f"{name} gave {base.documents[name]:,} documents last time and none now; {_RESTORE}"
+            )
+    return counts
+
+
+def _stamp(file: File) -> str | None:
+    return file.stamp and f"{unique_label(file.location)} {file.stamp}"
+
+
+def _opened(outcome: Outcome) -> bool:
+    """A file that could not be opened is tried again next time, changed or not."""
+    return not any(reason.startswith(OPEN_FAULT) for _, reason in outcome.faults)
+
+
+def _reused(run: Run, base: Manifest, kept: set[str]) -> Parsed:
+    """All that the unchanged files gave in the base run, whether or not that run used it."""
+    stale = [s for name, o in base.outcomes.items() if name not in kept for s in o.sources]
+
+    def read(table: str) -> nw.LazyFrame:
+        assert run.base
+        rows = run.load(table, run.base)
+        if not stale:
+            return rows
+        current = rows.join(run.engine.frame(pl.DataFrame({"source": stale})), "source", "anti")
+        return current.select(rows.collect_schema().names())
+
+    outcomes = {name: base.outcomes[name] for name in kept}
+    tables = ["documents", "left_out"] if base.left_out else ["documents"]
+    documents = nw.concat(read(table).select(DOCUMENTS.names()) for table in tables)
+    citations = read("citations") if any(o.citations for o in outcomes.values()) else None
+    return Parsed(documents, citations, outcomes)

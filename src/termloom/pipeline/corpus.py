@@ -1,0 +1,59 @@
+"""A named corpus: its sources, its options, and the lists that a refresh makes of it."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from termloom.config.corpus import CorpusSettings, read_corpus_file, with_absolute_paths
+from termloom.config.options import listed
+from termloom.errors import TermloomError, UsageError
+from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.collocations.options import PairMetricName, PairOptions
+from termloom.methods.keywords import KEYWORD_METRICS
+from termloom.methods.keywords.options import KeywordMetricName
+from termloom.methods.terms.metrics import DEFAULT_METRICS, METRICS
+from termloom.methods.terms.options import MetricName
+
+Name = TypeVar("Name")
+Names = Annotated[
+    tuple[Name, ...],
+    BeforeValidator(listed),
+    AfterValidator(lambda names: tuple(dict.fromkeys(names))),
+]
+
+
+class Corpus(CorpusSettings, PairOptions):
+    metrics: Annotated[Names[MetricName], Field(min_length=1)] = DEFAULT_METRICS
+    keywords: Names[KeywordMetricName] = ()
+    collocations: Names[PairMetricName] = ()
+
+    @property
+    def lists(self) -> list[str]:
+        """The collections of its keywords and collocations."""
+        keywords = [KEYWORD_METRICS[name].collection for name in self.keywords]
+        return keywords + [PAIR_METRICS[name].collection for name in self.collocations]
+
+    @property
+    def contrasts(self) -> bool:
+        """Whether any of its lists compares it with a reference."""
+        keywords = any("reference" in KEYWORD_METRICS[name].reads for name in self.keywords)
+        return keywords or any(METRICS[name].contrasts for name in self.metrics)
+
+    @model_validator(mode="after")
+    def _filters_apply(self) -> Self:
+        if (self.script or self.pattern) and not self.collocations:
+            raise ValueError("script and pattern filter collocations; ask for those too")
+        return self
+
+
+def define_corpus(values: dict[str, Any], folder: Path) -> Corpus:
+    """A corpus that means the same wherever it is read. Relative paths start from `folder`."""
+    return Corpus.parse(with_absolute_paths(values, folder))
+
+
+def load_corpus(file: Path) -> Corpus:
+    try:
+        return define_corpus(read_corpus_file(file), file.parent)
+    except UsageError as error:
+        raise TermloomError(f"{file}: {error}") from None

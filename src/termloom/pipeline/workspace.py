@@ -1,0 +1,88 @@
+"""Where the stages of one job leave their tables and results for the stages that follow."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+import narwhals as nw
+
+from termloom.config.options import Options
+from termloom.engines import Engine, count_rows
+from termloom.errors import TermloomError
+
+
+class StageResult:
+    """The base of the frozen dataclasses that stages return. They hold counts, never tables."""
+
+    # What it is recorded under. "{}" stands for a metric, where a stage runs once for each.
+    NAME: ClassVar[str]
+
+
+Result = TypeVar("Result", bound=StageResult)
+
+
+class Workspace(ABC):
+    """`MemoryWorkspace` serves the command and the library, and `Run` serves a DAG."""
+
+    options: Options
+    engine: Engine
+    id: str
+    full: bool  # if so, the stages reuse nothing from an earlier job
+    persistent: ClassVar[bool]  # if so, a later job may reuse what this one saves
+
+    @abstractmethod
+    def save(self, table: str, rows: nw.LazyFrame) -> None:
+        """Compute the rows, and keep them under this name."""
+
+    @abstractmethod
+    def load(self, table: str, *job_ids: str) -> nw.LazyFrame:
+        """This job's table or, as one frame, the tables of that name of the given jobs."""
+
+    @abstractmethod
+    def serve(self, name: str, rows: nw.LazyFrame) -> int:
+        """Store the rows where the pages will read them, if there are pages. Returns how many."""
+
+    @abstractmethod
+    def record(self, result: Result, metric: str = "") -> Result:
+        """Keep a stage's result, and return it. A stage does this last, once its work is whole."""
+
+    @abstractmethod
+    def find(self, kind: type[Result], metric: str = "") -> Result | None: ...
+
+    def earlier(self, kind: type[Result]) -> Result | None:
+        """A result of the job that this one builds on, if there is one."""
+        return None
+
+    def result(self, kind: type[Result], metric: str = "") -> Result:
+        """The result of a stage that must have finished."""
+        found = self.find(kind, metric)
+        if found is None:
+            raise TermloomError(f"{kind.NAME.format(metric)} has not finished; start a new refresh")
+        return found
+
+
+@dataclass
+class MemoryWorkspace(Workspace):
+    options: Options
+    engine: Engine
+    id = "memory"
+    full = True
+    persistent = False
+    _tables: dict[str, nw.LazyFrame] = field(default_factory=dict)
+    _results: dict[str, Any] = field(default_factory=dict)
+
+    def save(self, table: str, rows: nw.LazyFrame) -> None:
+        self._tables[table] = self.engine.keep(rows)
+
+    def load(self, table: str, *job_ids: str) -> nw.LazyFrame:
+        return self._tables[table]
+
+    def serve(self, name: str, rows: nw.LazyFrame) -> int:
+        return count_rows(rows, self.engine)
+
+    def record(self, result: Result, metric: str = "") -> Result:
+        self._results[result.NAME.format(metric)] = result
+        return result
+
+    def find(self, kind: type[Result], metric: str = "") -> Result | None:
+        return self._results.get(kind.NAME.format(metric))
