@@ -147,7 +147,9 @@ class Fetcher:
         """The first reply that does not say that the host is busy, or else the last."""
         policy = http.retry_policy(RETRY_SECONDS)
         policy["retry"] = retry_if_result(lambda reply: reply.status in _BUSY)
-        retrying = AsyncRetrying(**policy, retry_error_callback=lambda last: last.outcome.result())
+        retrying = AsyncRetrying(
+            **policy, retry_error_callback=lambda last: last.outcome and last.outcome.result()
+        )
         async with self._hosts[url.host].lock:
             return await retrying(self._request, url, page)
 

@@ -20,7 +20,7 @@ _BOUNDARIES = (("\n\n",), (". ", "? ", "! ", "。"), (" ",))
 
 # Passages, with a row of no text for each empty document, each fault and each PubMed deletion.
 PARSED = pl.Schema(
-    {**DOCUMENTS, **CITATION, "file": pl.String, "fault": pl.String, "line": pl.Int64}
+    {**DOCUMENTS, **CITATION, "file": pl.String(), "fault": pl.String(), "line": pl.Int64()}
 )
 _RECORDS = pl.Schema(
     dict.fromkeys(["file", *Record._fields], pl.String)

@@ -1,6 +1,6 @@
 """Which candidates lie inside which, by a join on sub-sequences of words."""
 
-from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 
 import narwhals as nw
@@ -10,42 +10,57 @@ import polars as pl
 from termloom.engines import Engine
 from termloom.methods.terms.candidates.counting import COUNTS
 
-_PHRASE = ["concept", "key", "words", "frequency"]
-_TALLIES = pl.Schema({"containers": pl.Int64, "container_frequency": pl.Int64})
-NESTED = pl.Schema({**COUNTS, **_TALLIES, "nested": pl.Boolean()})
+_PHRASE = pl.Schema({name: COUNTS[name] for name in ("concept", "key", "words", "frequency")})
+_TALLIES = ("containers", "container_frequency")
+_NESTING = pl.Schema({**dict.fromkeys(_TALLIES, pl.Int64()), "nested": pl.Boolean()})
 _PARTS = pl.Schema({"concept": pl.String, "longer": pl.String, "longer_frequency": pl.Int64})
 
 # A candidate of 12 words has 77 parts. To keep their tallies small, a part goes by a 64-bit hash
 # (as a passage does), and a batch's tallies are packed into one row for each bucket of hashes.
 _BUCKETS = 4096
-_PACKED = pl.Schema({name: pl.List(pl.Int64) for name in ("part", *_TALLIES)})
-_MIXED = pl.Schema({**COUNTS, **_PACKED, "bucket": pl.Int64})
+_LISTS = ("part", *_TALLIES)
+_PACKED = pl.Schema({**dict.fromkeys(_LISTS, pl.List(pl.Int64)), "bucket": pl.Int64()})
+_HASHED_PARTS = pl.Schema({"part": pl.Int64, "whole": pl.Int64})
 
 
 def parts(candidates: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
     """Each distinct shorter run of words (`concept`) of each candidate (`longer`)."""
-    return engine.map_batches(
-        candidates.select(_PHRASE),
-        lambda batch: pl.concat([_PARTS.to_frame(), *(t.drop("part") for t in _parts(batch))]),
-        _PARTS,
-    )
+    return engine.map_batches(candidates.select(*_PHRASE), partial(_parts, _PARTS), _PARTS)
 
 
-def with_nesting(counts: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
+def with_nesting(counts: nw.LazyFrame, engine: Engine, schema: pl.Schema = COUNTS) -> nw.LazyFrame:
     """Add `containers`, the number of longer candidates around each, and their frequencies' sum."""
-    mixed = engine.map_batches(counts, _with_tallies, _MIXED)
-    return engine.map_groups([mixed], "bucket", _nested, NESTED)
+    mixed = engine.map_batches(counts, _with_tallies, pl.Schema(schema | _PACKED))
+    return engine.map_groups([mixed], "bucket", _nested, pl.Schema(schema | _NESTING))
+
+
+def container_sums(candidates: nw.LazyFrame, value: nw.Expr, engine: Engine) -> nw.LazyFrame:
+    """For each `concept`, the sum (`around`) of an integer value of the candidates around it."""
+    valued = candidates.with_columns(frequency=value).select(*_PHRASE)
+    return with_nesting(valued, engine, _PHRASE).select("concept", around="container_frequency")
+
+
+def contained_counts(candidates: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
+    """For each `concept` that holds other candidates, their number (`inside`)."""
+    phrases = candidates.select(*_PHRASE)
+    hashes = engine.map_batches(
+        phrases,
+        lambda batch: batch.with_columns(part=_hashed(batch["concept"])),
+        pl.Schema({"concept": pl.String, "part": pl.Int64}),
+    )
+    pairs = engine.map_batches(phrases, partial(_parts, _HASHED_PARTS), _HASHED_PARTS)
+    inside = pairs.join(hashes, "part", "semi").group_by("whole").agg(inside=nw.len())
+    return hashes.join(inside, left_on="part", right_on="whole").select("concept", "inside")
 
 
 def _with_tallies(counts: pl.DataFrame) -> pl.DataFrame:
     """The candidates, and below them the tallies of their parts, so one shuffle carries both."""
-    empty = pl.Schema({"part": pl.Int64, "longer_frequency": pl.Int64}).to_frame()
     tallies = (
-        pl.concat([empty, *(table[empty.columns] for table in _parts(counts.select(_PHRASE)))])
+        _parts(pl.Schema({"part": pl.Int64, "longer_frequency": pl.Int64}), counts)
         .group_by("part")
         .agg(containers=pl.len().cast(pl.Int64), container_frequency=pl.sum("longer_frequency"))
         .group_by(bucket=pl.col("part") % _BUCKETS)
-        .agg(_PACKED.names())
+        .agg(_LISTS)
     )
     counts = counts.with_columns(bucket=_hashed(counts["concept"]) % _BUCKETS)
     return pl.concat([counts, tallies], how="diagonal")
@@ -53,8 +68,8 @@ def _with_tallies(counts: pl.DataFrame) -> pl.DataFrame:
 
 def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
     is_tally = mixed["part"].is_not_null()
-    tallies = mixed.select(_PACKED.names()).filter(is_tally).explode(_PACKED.names())
-    counts = mixed.drop(_PACKED.names()).filter(~is_tally)
+    tallies = mixed.select(_LISTS).filter(is_tally).explode(_LISTS)
+    counts = mixed.drop(_LISTS).filter(~is_tally)
     return (
         counts.with_columns(part=_hashed(counts["concept"]))
         .join(tallies.group_by("part").sum(), on="part", how="left")
@@ -66,12 +81,16 @@ def _hashed(concepts: pl.Series) -> pl.Series:
     return concepts.hash().reinterpret(signed=True)
 
 
-def _parts(candidates: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Rows of `_PARTS` with the hash of their concept (`part`), a few at a time."""
-    phrases = candidates.filter(pl.col("words") > 1)
+def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
+    """The columns of `_PARTS` and `_HASHED_PARTS` that the schema names."""
+    phrases = candidates.select(*_PHRASE).filter(pl.col("words") > 1)
+    tables = [schema.to_frame()]
     for (length,), group in phrases.partition_by("words", as_dict=True).items():
         split = group["key"].str.replace_all("-", "", literal=True).str.splitn(" ", length)
         words = split.struct.unnest().get_columns()
+        longer = group.select(
+            longer="concept", longer_frequency="frequency", whole=_hashed(group["concept"])
+        )
         spans = [span for span in combinations(range(length + 1), 2) if span != (0, length)]
         hashes = np.empty((len(spans), len(group)), np.int64)
         for number, (start, end) in enumerate(spans):
@@ -79,11 +98,6 @@ def _parts(candidates: pl.DataFrame) -> Iterator[pl.DataFrame]:
             hashes[number] = (part := _hashed(run)).to_numpy()
             # "cell to cell" holds "cell" once.
             repeated = (hashes[:number] == hashes[number]).any(axis=0)
-            yield pl.DataFrame(
-                {
-                    "concept": run,
-                    "longer": group["concept"],
-                    "longer_frequency": group["frequency"],
-                    "part": part,
-                }
-            ).filter(~repeated)
+            table = longer.with_columns(concept=run, part=part)
+            tables.append(table.select(*schema).filter(~repeated))
+    return pl.concat(tables)

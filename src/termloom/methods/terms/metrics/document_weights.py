@@ -6,7 +6,7 @@ Lossio-Ventura, Jonquet, Roche and Teisseire (2014).
 import narwhals as nw
 
 from termloom.methods.terms.candidates.evidence import Evidence
-from termloom.methods.terms.candidates.nesting import parts
+from termloom.methods.terms.candidates.nesting import container_sums
 from termloom.methods.terms.metrics.c_value import c_value
 from termloom.methods.terms.metrics.shared import from_fixed, to_fixed
 
@@ -50,14 +50,7 @@ def harmonic_with_c_value(scored: nw.LazyFrame) -> nw.LazyFrame:
 def c_value_of_scores(scored: nw.LazyFrame, evidence: Evidence) -> nw.LazyFrame:
     """C-value with the score in the place of the frequency."""
     scored = evidence.engine.keep(scored)
-    around = (
-        parts(evidence.candidates, evidence.engine)
-        .join(
-            scored.select(longer=nw.col("concept"), around=to_fixed(nw.col("score"))), on="longer"
-        )
-        .group_by("concept")
-        .agg(nw.col("around").sum())
-    )
+    around = container_sums(scored, to_fixed(nw.col("score")), evidence.engine)
     return (
         scored.join(around, on="concept", how="left")
         .with_columns(around=from_fixed(nw.col("around").fill_null(0)))
