@@ -90,7 +90,9 @@ def _pages(options: Options, task: Task) -> Iterator[pl.DataFrame]:
     from termloom.sources.formats import pdf
 
     for file, share in task:
-        pages = _records(file, share, options, lambda c: formats.guarded(pdf.pages(c), "PDF"))
+        pages = _records(
+            file, share, options, lambda c: formats.catching_faults(pdf.pages(c), "PDF")
+        )
         rows = [(file.name, page.row or 0, json.dumps(page)) for page in pages]
         yield pl.DataFrame(rows, _PAGES, orient="row")
 

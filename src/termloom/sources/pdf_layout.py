@@ -6,7 +6,7 @@ from itertools import pairwise
 from pypdfium2 import PdfPage
 
 from termloom.sources.pdf_lines import Characters, Line, page_lines
-from termloom.sources.running_heads import IN_MARGIN, runs_on
+from termloom.sources.running_heads import IN_MARGIN, stops_mid_sentence
 
 # The share of the page's height, at its top and at its bottom, where running heads stand.
 MARGIN = 0.13
@@ -34,22 +34,22 @@ def page_text(page: PdfPage) -> str:
     texts = [IN_MARGIN + line.text for line in top] + [body[0].text]
     for above, line in pairwise(body):
         resized = abs(above.height - line.height) > 0.15 * min(above.height, line.height)
-        parted = resized or _apart(above.bottom - line.bottom, above, pitch)
+        parted = resized or _is_gap(above.bottom - line.bottom, above, pitch)
         texts += ["", line.text] if parted else [line.text]
     return "\n".join(texts + [IN_MARGIN + text for text in [*(x.text for x in bottom), *across]])
 
 
-def _apart(distance: float, line: Line, pitch: float) -> bool:
+def _is_gap(distance: float, line: Line, pitch: float) -> bool:
     if distance > 1.25 * pitch:
         return True
-    return distance > WIDEST_PITCH * line.height and not runs_on(line.text)
+    return distance > WIDEST_PITCH * line.height and not stops_mid_sentence(line.text)
 
 
 def _margin(lines: list[Line], depths: list[float], height: float, pitch: float) -> list[Line]:
     """The few lines at one edge of the page that stand apart from all the others."""
     ordered = sorted(zip(depths, lines, strict=True))[: MARGIN_LINES + 1]
     for count, ((depth, line), (next_depth, _)) in enumerate(pairwise(ordered), 1):
-        if depth < MARGIN * height and _apart(next_depth - depth, line, pitch):
+        if depth < MARGIN * height and _is_gap(next_depth - depth, line, pitch):
             return sorted((line for _, line in ordered[:count]), key=lines.index)
     return []
 

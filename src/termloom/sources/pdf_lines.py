@@ -76,14 +76,14 @@ def page_lines(characters: Characters) -> tuple[list[Line], list[str]]:
         if words and (characters.slants(words[0]) or characters.slants(words[-1])):
             across.append(" ".join(word[0] for word in words if characters.slants(word)))
             words = [word for word in words if not characters.slants(word)]
-        if words and lines and _goes_on(characters, lines[-1][-1], words[0]):
+        if words and lines and _continues_line(characters, lines[-1][-1], words[0]):
             lines[-1] += words
         elif words:
             lines.append(words)
     return [_line(characters, words) for words in lines], list(map(_with_hyphens, across))
 
 
-def _goes_on(characters: Characters, last: Word, first: Word) -> bool:
+def _continues_line(characters: Characters, last: Word, first: Word) -> bool:
     """PDFium also breaks a line after a raised or lowered character."""
     _, low, right, high = characters.box(last.end() - 1)
     left, bottom, _, top = characters.box(first.start())

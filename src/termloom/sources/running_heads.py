@@ -18,7 +18,7 @@ def without_running_heads(pages: Sequence[str]) -> list[str]:
     at_edge = Counter(shape for lines in split for shape in {_shape(lines[0]), _shape(lines[-1])})
     anywhere = Counter(_shape(line) for lines in split for line in lines)
 
-    def furniture(lines: list[str], place: int) -> bool:
+    def is_running_head(lines: list[str], place: int) -> bool:
         line = lines[place]
         margin = line.startswith(IN_MARGIN)
         if not margin and 0 < place < len(lines) - 1:
@@ -35,12 +35,12 @@ def without_running_heads(pages: Sequence[str]) -> list[str]:
         return on_most and len(lines) > 2 and not shape.endswith(".")
 
     return [
-        _joined([line for place, line in enumerate(lines) if not furniture(lines, place)])
+        _joined([line for place, line in enumerate(lines) if not is_running_head(lines, place)])
         for lines in split
     ]
 
 
-def runs_on(line: str) -> bool:
+def stops_mid_sentence(line: str) -> bool:
     """Whether it looks like a full line of prose that stops in mid-sentence."""
     return len(line) >= _FULL_LINE and "\t" not in line and not line.endswith(tuple(".!?:。"))
 
@@ -54,7 +54,9 @@ def _joined(lines: list[str]) -> str:
         before, own, after = in_margin[place : place + 3]
         if own:
             goes_on = text[:1].islower() or (before and place > 0)
-            texts[place] = "\n" * (not goes_on) + text + "\n" * (not (after and runs_on(text)))
+            texts[place] = (
+                "\n" * (not goes_on) + text + "\n" * (not (after and stops_mid_sentence(text)))
+            )
     return "\n".join(texts)
 
 

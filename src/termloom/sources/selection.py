@@ -10,7 +10,7 @@ from termloom.engines import Engine
 from termloom.errors import TermloomError
 from termloom.sources.citations import citations_in, superseded
 from termloom.sources.identity import count_duplicates, documents_in, split_duplicates
-from termloom.sources.summary import Outcome, SetAside, require_fit, set_aside_in, summarise
+from termloom.sources.summary import Outcome, SetAside, require_usable, set_aside_in, summarise
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def select_documents(
 ) -> Reading:
     """`where` names the input in an error. `faults` are those that belong to no file."""
     outcomes = [*parsed.outcomes.values(), Outcome(faults=list(faults))]
-    require_fit(outcomes, options, where)
+    require_usable(outcomes, options, where)
     documents, left_out, outdated_records = parsed.documents, [], 0
     count = sum(outcome.documents for outcome in outcomes)
     empty = sum(outcome.empty for outcome in outcomes)

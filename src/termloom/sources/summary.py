@@ -1,4 +1,4 @@
-"""What reading found in each file, and whether that is fit to go on with."""
+"""What reading found in each file, and whether a run can go on with that."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -67,7 +67,7 @@ def set_aside_in(outcomes: Iterable[Outcome]) -> list[SetAside]:
     return sorted(SetAside(*fault) for outcome in outcomes for fault in outcome.faults)
 
 
-def require_fit(outcomes: Sequence[Outcome], options: Options, where: str) -> None:
+def require_usable(outcomes: Sequence[Outcome], options: Options, where: str) -> None:
     set_aside = set_aside_in(outcomes)
     if set_aside:
         more = f" ({len(set_aside) - 1:,} more set aside)" if len(set_aside) > 1 else ""

@@ -70,10 +70,10 @@ def read(content: Content) -> Iterator[Record]:
         module = import_module(f"{__name__}.{format_.module}")
         mine = content if format_.shared else replace(content, share=Share())
         empty = not content.data and format_.module not in _NEVER_EMPTY
-        yield from [Record()] if empty else guarded(module.read(mine), format_.label)
+        yield from [Record()] if empty else catching_faults(module.read(mine), format_.label)
 
 
-def guarded(records: Iterator[Record], label: str) -> Iterator[Record]:
+def catching_faults(records: Iterator[Record], label: str) -> Iterator[Record]:
     try:
         yield from records
     except UnreadableError as error:

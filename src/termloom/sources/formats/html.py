@@ -1,4 +1,4 @@
-"""Web pages: all the visible text but the furniture around the content."""
+"""Web pages: all the visible text but the boilerplate around the content."""
 
 import re
 from collections import Counter
@@ -15,10 +15,10 @@ _INLINE = word_set(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q "
     "rb rp rt ruby s samp script small span strike strong sub sup time tt u var wbr"
 )
-_UNSEEN = word_set(
+_INVISIBLE = word_set(
     "title script style noscript template svg math iframe canvas select textarea button rt rp del"
 )
-_FURNITURE = (
+_BOILERPLATE = (
     "nav, pre > code, [hidden], [role=navigation], [role=search], [role=contentinfo], "
     "[style*='display:none'], [style*='display: none']"
 )
@@ -65,9 +65,9 @@ def read(content: Content) -> Iterator[Record]:
     page = parse_page(decode(content, html=True))
     if page.css_first("meta[name=generator][content=Termloom]"):
         raise UnreadableError(OWN_OUTPUT)
-    furniture = _furniture(page)
-    # A page that is all furniture by these rules was marked up by others.
-    text = visible_text(page, furniture)
+    boilerplate = _boilerplate(page)
+    # If these rules leave nothing, they do not fit the page, and all its text is kept.
+    text = visible_text(page, boilerplate)
     yield Record(text if text.strip() else visible_text(page, set()))
 
 
@@ -95,13 +95,13 @@ def visible_text(page: LexborHTMLParser, skipped: set[int], *, keep_lines: bool 
                 pieces.append("\n\n")
                 stack.append((None, lines))
             child = node.first_child
-            if child is not None and tag not in _UNSEEN and node.mem_id not in skipped:
+            if child is not None and tag not in _INVISIBLE and node.mem_id not in skipped:
                 stack.append((child, lines or tag == "pre"))
     return "".join(pieces)
 
 
-def _furniture(page: LexborHTMLParser) -> set[int]:
-    found = page.css(_FURNITURE)
+def _boilerplate(page: LexborHTMLParser) -> set[int]:
+    found = page.css(_BOILERPLATE)
     inner = {node.mem_id for node in page.css(f":is({_CONTENT}, section, blockquote, figure) *")}
     has_content = page.css_first(_CONTENT) is not None
     has_heading = page.css_first(f":is({_CONTENT}) h1") is not None

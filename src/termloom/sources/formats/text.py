@@ -20,10 +20,10 @@ def read(content: Content) -> Iterator[Record]:
     if _MEDLINE.match(text):
         yield from medline.citations(text, content.share)
     else:
-        yield Record(_without_page_furniture(text) if "\f" in text else text)
+        yield Record(_joined_pages(text) if "\f" in text else text)
 
 
-def _without_page_furniture(text: str) -> str:
+def _joined_pages(text: str) -> str:
     """Text saved from a PDF parts its pages with form feeds."""
     pages = [page.strip() for page in text.replace("\r\n", "\n").split("\f") if page.strip()]
     kept = without_running_heads(pages)

@@ -43,7 +43,9 @@ def read(content: Content) -> Iterator[Record]:
             fault = "unlike other sheets, it has no known column; name one with --text-column"
             yield Record(fault=fault, member=name)
             continue
-        records = formats.guarded(grid_records(enumerate(table.iter_rows(), 1), content), "Excel")
+        records = formats.catching_faults(
+            grid_records(enumerate(table.iter_rows(), 1), content), "Excel"
+        )
         yield from (r._replace(member=name) for r in records) if len(sheets) > 1 else records
     if not sheets:
         yield Record()

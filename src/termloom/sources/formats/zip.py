@@ -27,7 +27,7 @@ def read(content: Content) -> Iterator[Record]:
                 path, b"", content.options, share, content.depth + 1, int(growth * member.file_size)
             )
             name = path if uses[path] == 1 else f"{path} ({uses[path]})"
-            for record in formats.guarded(_records(archive, member, inner), "zip"):
+            for record in formats.catching_faults(_records(archive, member, inner), "zip"):
                 yield record._replace(member=f"{name}/{record.member}" if record.member else name)
 
 
