@@ -37,7 +37,7 @@ FORM = {
         "Search provider",
         "searxng unless given. Brave's key is the password of the connection termloom_brave.",
         enum=[None, "searxng", "brave", "pubmed", "urls"],
-        values_display={"None": "As before, or searxng"},
+        values_display={"null": "As before, or searxng"},
     ),
     "search_url": optional("string", "SearXNG server", "Its address, with no password."),
     "pause": optional(

@@ -60,7 +60,7 @@ def grow() -> bool:
 
     with _project() as project:
         growth = project.require_growth()
-        if growth.provider == "brave":
+        if growth.provider == "brave" and report.next_round(growth, project.rounds()):
             _use_brave_connection()
         for number in rounds.grow(project, growth):
             log.info("%s", report.summary(project, number))
@@ -79,6 +79,10 @@ def _use_brave_connection() -> None:
 
     with suppress(AirflowNotFoundException):
         os.environ[KEY_VARIABLE] = Connection.get(BRAVE).password or ""
+    if not os.environ.get(KEY_VARIABLE):
+        raise TermloomError(
+            f"Brave needs an API key; in Airflow, add a connection {BRAVE} with it as the password"
+        )
 
 
 @task
