@@ -7,10 +7,9 @@ import numpy as np
 
 from benchmarks.harness import print_table
 from benchmarks.quality import DOMAINS, evidence_and_gold, ranked
-from termloom.glossary.learning import Features
+from termloom.glossary.learning import POOL, Features
 from termloom.methods.terms import ranking
 from termloom.methods.terms.metrics import METRICS, termhood
-from termloom.store.queue import POOL
 
 DECISIONS = 1_000
 PAGE = 50
@@ -22,7 +21,7 @@ def is_term(rows, gold):
 
 
 def found_by_queue(rows, truth):
-    features, labels = Features.of(rows), np.full(len(rows), np.nan)
+    features, labels = Features.of(rows, METRICS["termhood"].signals), np.full(len(rows), np.nan)
     for _ in range(DECISIONS // PAGE):
         waiting = np.where(np.isnan(labels), features.scores(labels), -np.inf)
         page = np.argsort(-waiting, kind="stable")[:PAGE]

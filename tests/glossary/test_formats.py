@@ -5,36 +5,43 @@ from datetime import UTC, datetime
 from xml.etree import ElementTree
 
 import pytest
+from lxml import etree, isoschematron
 from rdflib import RDF, SKOS, Graph, Literal
 from translate.storage.tbx import tbxfile, tbxunit
 from typer.testing import CliRunner
 
 from termloom.cli.main import app
-from termloom.glossary import Article, Decision, Entry, Form, Heading
+from termloom.glossary import Heading
+from termloom.glossary.articles import Article
 from termloom.glossary.drafts import draft_entries
+from termloom.glossary.entries import TEXTS, Decision, Entry, Variant
 from termloom.glossary.importing import read_glossary
-from termloom.glossary.importing.entries import as_entries
 from termloom.glossary.writing import write_glossary
 from termloom.methods.terms.contexts import Context
+from tests.glossary.desk import Desk
 
 ODD = '=R&D <b> "x" \\ ]]> 酒'
 FULL = Entry(
     "1",
-    [
-        Form("heart failure", "preferred"),
-        Form("HF", acronym=True),
-        Form("weak heart", "deprecated"),
-    ],
-    [Decision("accepted", "ann", datetime(2030, 1, 2, tzinfo=UTC), "heart failure")],
+    (
+        Variant("heart failure", "en", "preferred"),
+        Variant("HF", "en", acronym=True),
+        Variant("weak heart", "en", "deprecated"),
+        Variant("Herzinsuffizienz", "de", "preferred"),
+    ),
+    (Decision("accepted", "editor", datetime(2030, 1, 2, tzinfo=UTC), "heart failure"),),
     definition=f"{ODD}\nmore",
     note="a note",
     subject="cardiology",
     part_of_speech="noun",
+    other_definitions={"de": "Eine Schwäche."},
 )
 ARTICLES = [
     Article(FULL, "accepted", 1, 9, [Context("In\x0b", "heart failure", " it fails.", "a.txt")]),
-    Article(Entry("2", [Form(ODD, "preferred")]), "undecided"),
-    Article(Entry("3", [Form("mild", "preferred")], part_of_speech="adjective"), "rejected"),
+    Article(Entry("2", (Variant(ODD, "en", "preferred"),)), "undecided"),
+    Article(
+        Entry("3", (Variant("mild", "en", "preferred"),), part_of_speech="adjective"), "rejected"
+    ),
 ]
 # The content models of the TBX core structure, and TBX-Basic's data categories and their levels.
 AUXILIARY = "((descrip|descripGrp|admin|transacGrp|note) )*"
@@ -56,6 +63,7 @@ CHILDREN = {
 CATEGORIES = {
     "conceptEntry descrip subjectField": ".+",
     "conceptEntry descrip definition": ".+",
+    "langSec descrip definition": ".+",
     "termSec termNote partOfSpeech": "noun|verb|adjective|adverb|other",
     "termSec termNote termType": "fullForm|acronym|abbreviation|shortForm|variant|phrase",
     "termSec termNote administrativeStatus": "(preferred|admitted|deprecated)Term-admn-sts",
@@ -94,12 +102,29 @@ def test_tbx_follows_the_specification(format, space):
         children = "".join(f"{name(child)} " for child in element)
         assert re.fullmatch(CHILDREN.get(name(element), ""), children)
         if name(element) in ("tbx", "langSec"):
-            assert element.get("{http://www.w3.org/XML/1998/namespace}lang") == "en"
+            assert element.get("{http://www.w3.org/XML/1998/namespace}lang") in ("en", "de")
         if name(element) == "conceptEntry":
             assert element.get("id")[0].isalpha()
         for child in element.findall("*[@type]"):
             values = CATEGORIES[f"{name(element)} {name(child)} {child.get('type')}"]
             assert re.fullmatch(values, child.text, re.DOTALL)
+
+
+def test_tbx_is_valid_by_the_official_schemas(shared_data):
+    def schema(name):
+        return etree.parse(shared_data / "tbx" / name)
+
+    current, martif = (etree.fromstring(written(format)) for format in ("tbx", "martif"))
+    etree.RelaxNG(schema("TBXcoreStructV03.rng")).assertValid(current)
+    etree.RelaxNG(schema("TBXBasicRNGV02.rng")).assertValid(martif)
+    etree.DTD(str(shared_data / "tbx/TBXBasiccoreStructV02.dtd")).assertValid(martif)
+    # lxml has only XPath 1.
+    rules = etree.tostring(schema("TBX-Basic_DCA.sch"), encoding="unicode")
+    rules = rules.replace('queryBinding="xslt2"', "").replace("./local-name()", "local-name()")
+    rules = rules.replace("matches(@target,'https?://.+')", "starts-with(@target,'http')")
+    dialect = isoschematron.Schematron(etree.fromstring(rules), validate_schema=False)
+    dialect.assertValid(current)
+    assert not dialect.validate(etree.fromstring(written("tbx").replace(b"-admn-sts", b"")))
 
 
 class Unit2019(tbxunit):
@@ -124,21 +149,28 @@ def test_rdflib_reads_skos():
     assert len(set(graph.subjects(RDF.type, SKOS.Concept))) == 3
     concept = graph.value(None, SKOS.prefLabel, Literal("heart failure", "en"))
     roles = SKOS.altLabel, SKOS.hiddenLabel, SKOS.definition
-    assert [str(graph.value(concept, role)) for role in roles] == [
-        "HF",
-        "weak heart",
-        FULL.definition,
+    assert [set(graph.objects(concept, role)) for role in roles] == [
+        {Literal("HF", "en")},
+        {Literal("weak heart", "en")},
+        {Literal(FULL.definition, "en"), Literal("Eine Schwäche.", "de")},
     ]
 
 
 @pytest.mark.parametrize("format", ["csv", "tsv", "xlsx", "tbx", "martif"])
 def test_an_export_can_be_imported(format):
     name = f"terms.{format.replace('martif', 'xml')}"
-    found = as_entries(read_glossary(name, written(format), "en"), "accepted")
-    assert [(entry.headword, verdict) for entry, verdict in found] == [
+    rows = read_glossary(name, written(format), "en").entries
+    assert [(row.variants[0].text, row.status or "accepted") for row in rows] == [
         (article.entry.headword, article.status) for article in ARTICLES
     ]
-    assert replace(found[0][0], id="1", decisions=FULL.decisions) == FULL
+    desk = Desk()
+    desk.take_in(name, written(format))
+    entry = desk.entry("heart failure")
+    assert [replace(v, by=None) for v in entry.in_language("en")] == FULL.in_language("en")
+    assert [getattr(entry, name) for name in TEXTS] == [getattr(FULL, name) for name in TEXTS]
+    if format in ("tbx", "martif"):
+        assert entry.variants[-1].text == "Herzinsuffizienz"
+        assert entry.other_definitions == FULL.other_definitions
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from termloom.errors import TermloomError
+from termloom.glossary.changes import StaleError
+from termloom.glossary.editing import Edit
 from termloom.glossary.importing import read_glossary
-from termloom.glossary.importing.entries import as_entries
 from termloom.methods import word_lists
-from termloom.store import review_log, reviews
+from termloom.store import review_copies, review_log, reviews
 from termloom.store.changes import read_changes
 from termloom.store.entries import read_entries
 from termloom.store.exports import export
 from termloom.store.queue import read_queue
-from termloom.store.review_log import StaleError, undo
 from termloom.store.reviews import Reviewer
 from termloom.store.term_profile import read_term
 from termloom.store.terms import read_terms
@@ -31,15 +31,15 @@ def stored(mongo_uri, tmp_path):
 
 
 @pytest.fixture
-def ann(stored):
+def editor(stored):
     stored.published("r1")
     with stored.database() as database:
-        yield Reviewer(database, "ann")
+        yield Reviewer(database, "editor")
 
 
 @pytest.fixture
-def bob(ann):
-    return Reviewer(ann.database, "bob")
+def reviewer(editor):
+    return Reviewer(editor.database, "reviewer")
 
 
 def statuses(stored, **query):
@@ -57,50 +57,50 @@ def exported(stored, **asked):
     return {row["term"]: row for row in map(json.loads, file.getvalue().splitlines())}
 
 
-def test_a_decision_outlasts_pruning_and_its_term_vanishing(stored, ann):
-    ann.decide(["stroke"], "accepted")
+def test_a_decision_outlasts_pruning_and_its_term_vanishing(stored, editor):
+    editor.decide(["stroke"], "accepted")
     stored.published("r2", ranked(["other"]), keep_runs=1)
-    assert exported(stored, accepted=True)["stroke"]["decided_by"] == "ann"
+    assert exported(stored, accepted=True)["stroke"]["decided_by"] == "editor"
     assert list(exported(stored)) == ["other", "stroke"]
     stored.published("r3", keep_runs=1)
     assert statuses(stored, status="accepted") == {"stroke": "accepted"}
     assert read_terms(stored.uri, stored.name, status="undecided").total == 2
 
 
-def test_a_decision_finds_its_term_under_another_key_rule(stored, ann, monkeypatch):
-    ann.decide(["heart failure"], "accepted")
+def test_a_decision_finds_its_term_under_another_key_rule(stored, editor, monkeypatch):
+    editor.decide(["heart failure"], "accepted")
     monkeypatch.setattr(word_lists, "word_keys", lambda words, _: words.str.to_uppercase())
     # The old key now belongs to another term.
     stored.published("r2", ranked(WORDS, key=["HEART FAILURE", "heart failure", "STROKE"]))
     assert statuses(stored) == {"HEART FAILURE": "accepted"}
 
 
-def test_terms_that_come_to_merge_keep_both_decisions(stored, ann, bob):
+def test_terms_that_come_to_merge_keep_both_decisions(stored, editor, reviewer):
     stored.published("r2", ranked(["heart failure", "HF"]))
-    ann.decide(["heart failure"], "accepted")
-    bob.decide(["hf"], "rejected")
+    editor.decide(["heart failure"], "accepted")
+    reviewer.decide(["hf"], "rejected")
     stored.published("r3", ranked(["heart failure"], acronyms=[["HF"]]))
     assert statuses(stored, status="conflict") == {"heart failure": "conflict"}
     assert [entry["decisions"][0]["by"] for entry in entries(stored, "heart failure")] == [
-        "ann",
-        "bob",
+        "editor",
+        "reviewer",
     ]
     with pytest.raises(TermloomError, match="no term is accepted"):
         exported(stored, accepted=True)
-    ann.decide(["heart failure"], "accepted")
+    editor.decide(["heart failure"], "accepted")
     assert statuses(stored) == {"heart failure": "accepted"}
 
 
-def test_merge_split_and_undo(stored, ann):
-    ann.decide(["stroke"], "accepted")
-    ann.decide(["blood pressure"], "rejected")
-    ann.merge(["stroke", "Blood pressures"])
+def test_merge_split_and_undo(stored, editor):
+    editor.decide(["stroke"], "accepted")
+    editor.decide(["blood pressure"], "rejected")
+    editor.merge(["stroke", "Blood pressures"])
     (entry,) = entries(stored, "blood pressure")
     assert [decision["verdict"] for decision in entry["decisions"]] == ["accepted", "rejected"]
-    ann.decide(["stroke"], "accepted")
+    editor.decide(["stroke"], "accepted")
     assert exported(stored, accepted=True)["stroke"]["variants"] == ["blood pressure"]
     assert list(exported(stored)) == ["heart failure", "stroke"]
-    ann.split("stroke", entry["id"], ["blood pressure"])
+    editor.split("stroke", entry["id"], ["blood pressure"])
     for expected in (
         {"stroke": "accepted"},
         {"stroke": "accepted", "blood pressure": "accepted"},
@@ -109,18 +109,18 @@ def test_merge_split_and_undo(stored, ann):
         {"stroke": "accepted"},
     ):
         assert statuses(stored) == expected
-        undo(ann.database, "ann")
+        editor.undo()
     assert statuses(stored) == {}
 
 
-def test_spellings_of_one_ranked_term_can_be_decided_apart(stored, ann):
+def test_spellings_of_one_ranked_term_can_be_decided_apart(stored, editor):
     stored.published("r2", ranked(["glass", "pane"], variants=[["glass", "glasses"], ["pane"]]))
     (entry,) = entries(stored, "glass")
-    ann.split("glass", entry["id"], ["glasses"])
-    ann.edit("glass", entry["id"], {}, {}, {"pane": "deprecated"})
-    ann.decide(["glass"], "accepted")
+    editor.split("glass", entry["id"], ["glasses"])
+    editor.edit("glass", entry["id"], Edit(usages={"pane": "deprecated"}))
+    editor.decide(["glass"], "accepted")
     apart = read_entries(stored.uri, stored.name, "undecided", 0, 9)["entries"][0]["key"]
-    ann.decide([apart, "pane"], "rejected")
+    editor.decide([apart, "pane"], "rejected")
     found = {term: (row["status"], row["variants"]) for term, row in exported(stored).items()}
     assert found == {
         "glass": ("accepted", ["pane"]),
@@ -129,12 +129,12 @@ def test_spellings_of_one_ranked_term_can_be_decided_apart(stored, ann):
     }
 
 
-def test_simultaneous_edits_lose_nothing(stored, ann):
+def test_simultaneous_edits_lose_nothing(stored, editor):
     (entry,) = entries(stored, "stroke")
 
     def edit(number):
-        Reviewer(ann.database, f"u{number}").edit(
-            "stroke", entry["id"], {}, {}, {f"variant {number}": "deprecated"}
+        Reviewer(editor.database, f"u{number}").edit(
+            "stroke", entry["id"], Edit(usages={f"variant {number}": "deprecated"})
         )
 
     with ThreadPoolExecutor(6) as pool:
@@ -142,46 +142,75 @@ def test_simultaneous_edits_lose_nothing(stored, ann):
     assert len(exported(stored)["stroke"]["deprecated"]) == 12
 
 
-def test_a_stale_page_overwrites_nothing(stored, ann, bob):
+def test_a_stale_page_overwrites_nothing(stored, editor, reviewer):
     (entry,) = entries(stored, "stroke")
-    ann.edit("stroke", entry["id"], {"note": "mine"}, {"note": ""}, {})
+    editor.edit("stroke", entry["id"], Edit({"note": "mine"}, {"note": ""}))
     with pytest.raises(StaleError, match="mine"):
-        bob.edit("stroke", entry["id"], {"note": "yours"}, {"note": ""}, {})
-    ann.decide(["stroke"], "accepted", {"stroke": "undecided"})
-    bob.decide(["stroke"], "rejected", {"stroke": "undecided"})
+        reviewer.edit("stroke", entry["id"], Edit({"note": "yours"}, {"note": ""}))
+    editor.decide(["stroke"], "accepted", {"stroke": "undecided"})
+    reviewer.decide(["stroke"], "rejected", {"stroke": "undecided"})
     assert statuses(stored) == {"stroke": "conflict"}
-    with pytest.raises(StaleError):
-        undo(ann.database, "ann")
+    editor.undo()
+    assert statuses(stored) == {"stroke": "rejected"}
+    reviewer.edit("stroke", entry["id"], Edit({"note": "yours"}, {"note": "mine"}))
+    with pytest.raises(StaleError, match="Not undone"):
+        editor.undo()
+    with pytest.raises(TermloomError, match="no change to undo"):
+        editor.undo()
 
 
-def test_a_reader_finishes_the_change_of_a_writer_that_died(stored, ann, monkeypatch):
+def test_reading_writes_nothing_even_after_a_writer_died(stored, editor, monkeypatch):
+    editor.decide(["blood pressure"], "rejected")
     with monkeypatch.context() as patch:
-        patch.setattr(review_log, "_apply", lambda *step: None)
-        ann.decide(["stroke"], "accepted")
-    assert statuses(stored) == {"stroke": "accepted"}
-    ann.database.review_log.update_many({}, {"$set": {"format_version": 2}})
+        patch.setattr(review_log, "_copy_to_entries", lambda *version: None)
+        editor.decide(["stroke"], "accepted")
+    stored.published("r2")
+    before = review_copies.take(editor.database)
+    assert statuses(stored) == {"stroke": "accepted", "blood pressure": "rejected"}
+    assert list(exported(stored, accepted=True)) == ["stroke"]
+    assert review_copies.take(editor.database) == before
+    editor.decide(["heart failure"], "accepted")
+    assert editor.database.review.count_documents({"status": "accepted"}) == 2
+    editor.database.review_log.update_many({}, {"$set": {"format_version": 3}})
+    stored.published("r3")
     with pytest.raises(TermloomError, match="newer Termloom"):
         statuses(stored)
 
 
-def test_an_import_adds_to_what_is_there_and_is_undone_whole(stored, ann, bob, monkeypatch):
+def test_an_import_adds_to_what_is_there_and_is_undone_whole(stored, editor, reviewer, monkeypatch):
     monkeypatch.setattr(reviews, "STEP_ENTRIES", 2)
-    bob.decide(["stroke"], "rejected")
+    reviewer.decide(["stroke"], "rejected")
     text = b"term;definition\nStrokes;a\nnew term;b\nHeart-failure;\nnew terms;c\nnew term;b\n"
-    ann.add(as_entries(read_glossary("mine.csv", text, "en"), "accepted"), "Imported")
+    rows = read_glossary("mine.csv", text, "en").entries
+    previewed = editor.take_in(rows, "mine.csv", preview=True)
+    assert statuses(stored) == {"stroke": "rejected"}
+    assert editor.take_in(rows, "mine.csv") == previewed
     assert statuses(stored) == {"stroke": "conflict", "heart failure": "accepted"}
-    assert exported(stored, accepted=True)["new term"]["definition"] == "b\nc"
-    undo(ann.database, "ann")
+    assert exported(stored, accepted=True)["new term"]["definition"] == "b"
+    editor.undo()
     assert statuses(stored) == {"stroke": "rejected"}
     assert list(exported(stored)) == list(WORDS)
 
 
-def test_the_queue_learns(stored, ann):
+def test_search_finds_new_headwords_and_added_terms(stored, editor):
+    (entry,) = entries(stored, "stroke")
+    editor.edit("stroke", entry["id"], Edit({"headword": "brain attack"}))
+    editor.add("brainstem")
+    for status in (None, "undecided"):
+        found = read_terms(stored.uri, stored.name, search="BRAIN", status=status)
+        assert found.headwords == {"stroke": "brain attack"}
+        assert [row["headword"] for row in found.unranked] == ([] if status else ["brainstem"])
+    editor.decide(["stroke"], "accepted")
+    assert statuses(stored, search="attack", status="accepted") == {"stroke": "accepted"}
+    assert read_entries(stored.uri, stored.name, None, 0, 9, "att bra")["total"] == 1
+
+
+def test_the_queue_learns(stored, editor):
     things = [f"thing{number}" for number in range(12)]
     stored.published("r2", ranked([f"{t} {head}" for t in things for head in ("week", "valve")]))
     assert read_queue(stored.uri, stored.name).rows[0]["term"] == "thing0 week"
-    ann.decide([f"{thing} week" for thing in things[:6]], "rejected")
-    ann.decide([f"{thing} valve" for thing in things[:6]], "accepted")
+    editor.decide([f"{thing} week" for thing in things[:6]], "rejected")
+    editor.decide([f"{thing} valve" for thing in things[:6]], "accepted")
     queue = [row["term"] for row in read_queue(stored.uri, stored.name).rows]
     assert set(queue[:6]) == {f"{thing} valve" for thing in things[6:]}
     assert len(queue) == 12

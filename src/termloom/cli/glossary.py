@@ -19,7 +19,7 @@ from termloom.errors import TermloomError
 from termloom.methods.terms.metrics import find_metric
 
 MetricFlag = Annotated[str | None, Option(metavar="NAME", help="The corpus's first unless given.")]
-SEARCH_COLUMNS = (*TABLE_COLUMNS, "status")
+SEARCH_COLUMNS = (*TABLE_COLUMNS, "status", "entry")
 
 
 def search(
@@ -32,7 +32,7 @@ def search(
     format: FormatFlag = None,
     output: OutputFlag = None,
 ) -> None:
-    """Search a corpus's published terms, with their variants and acronyms."""
+    """Search a corpus's published terms and its glossary, with variants and acronyms."""
     destination, uri = Output.choose(format, output), corpus_uri(name)
     import polars as pl
 
@@ -40,12 +40,18 @@ def search(
     from termloom.store.terms import read_terms
 
     found = read_terms(uri, name, metric and find_metric(metric).name, search=text, limit=top)
-    if not found.rows:
+    if not found.rows and not found.unranked:
         raise TermloomError(f"no term of {name} matches {text!r}; try the beginning of one word")
-    statuses = pl.Series([found.statuses[row["key"]] for row in found.rows])
-    destination.write(pl.DataFrame(found.rows, TERMS).with_columns(status=statuses), SEARCH_COLUMNS)
+    rows = [
+        row | {"status": found.statuses[row["key"]], "entry": found.headwords.get(row["key"])}
+        for row in found.rows
+    ]
+    rows += [row | {"term": row["headword"], "entry": row["headword"]} for row in found.unranked]
+    schema = pl.Schema([*TERMS.items(), ("status", pl.String()), ("entry", pl.String())])
+    destination.write(pl.DataFrame(rows[:top], schema), SEARCH_COLUMNS)
     total = f"{'at least ' if found.more else ''}{count(found.total, 'term')}"
-    say(f"{len(found.rows):,} of {total}, by {found.metric}")
+    unranked = f"; {len(found.unranked):,} only in the glossary" if found.unranked else ""
+    say(f"{len(found.rows):,} of {total}, by {found.metric}{unranked}")
 
 
 def export(

@@ -1,24 +1,25 @@
 """The entry that a ranked term starts as: a singular headword, then its other spellings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from os.path import commonprefix
-from typing import Any
 
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
-from termloom.glossary import MAX_FORMS, Entry, Form, distinct
+from termloom.glossary import MAX_VARIANTS
+from termloom.glossary.entries import Entry, Variant
+from termloom.glossary.ranked import Row
 from termloom.text.keys import concept
 from termloom.text.languages import find_language
 from termloom.text.lexicon import folded, shipped_lexicon
 
 _WORD = re.compile(r"[^\W\d_]+")
-# Here a phrase's head is last, and its other words do not change with it.
+# In these languages only a phrase's head noun is inflected. It is the last word before any link.
 _HEAD_LAST = {"en": " of ", "nl": " van "}
 
 
-def draft_entries(rows: Sequence[Mapping[str, Any]], language: str) -> list[Entry]:
+def draft_entries(rows: Sequence[Row], language: str) -> list[Entry]:
     words = list({word for row in rows for text in row["variants"] for word in _WORD.findall(text)})
     lower = folded(pl.Series(words, dtype=pl.String))
     stems = shipped_lexicon(language).uninflected(lower)
@@ -27,27 +28,29 @@ def draft_entries(rows: Sequence[Mapping[str, Any]], language: str) -> list[Entr
         for word, plain, stem in zip(words, lower, stems, strict=True)
         if plain != stem and not word.isupper()
     }
-    return [_draft(row, _headword(row["variants"], singulars, language)) for row in rows]
-
-
-def _draft(row: Mapping[str, Any], headword: str) -> Entry:
-    key = row["key"]
-    # A capital at the start of a sentence or in a title makes no variant.
-    spellings: dict[str, str] = {}
-    for text in (headword, *row["variants"]):
-        spellings.setdefault(text.lower(), text)
-    forms = [
-        Form(headword, "preferred", key=key),
-        *(Form(text, acronym=True) for text in row["acronyms"]),
-        *(Form(text, key=key) for text in spellings.values()),
+    return [
+        _draft(
+            row, row.get("headword") or _headword(row["variants"], singulars, language), language
+        )
+        for row in rows
     ]
-    return Entry(xxh3_64_hexdigest(concept(key).encode()), distinct(forms)[:MAX_FORMS])
+
+
+def _draft(row: Row, headword: str, language: str) -> Entry:
+    key = row["key"]
+    # By lower case, since a capital at the start of a sentence or in a title makes no variant.
+    variants = {headword.lower(): Variant(headword, language, "preferred", key=key)}
+    for acronym, texts in ((True, row["acronyms"]), (False, row["variants"])):
+        for text in texts:
+            if text.lower() not in variants:
+                variants[text.lower()] = Variant(text, language, acronym=acronym, key=key)
+    return Entry(xxh3_64_hexdigest(concept(key).encode()), tuple(variants.values())[:MAX_VARIANTS])
 
 
 def _headword(spellings: Sequence[str], singulars: dict[str, str], language: str) -> str:
     commonest = _as_in_running_text(spellings, language)
     if language not in _HEAD_LAST:
-        # The words must agree, so only a spelling that the text has is safe.
+        # The words of a phrase must agree, so choose among the spellings that the text has.
         alike = [text for text in spellings if text[:1].isupper() == commonest[:1].isupper()]
         return min(alike, key=lambda text: sum(word in singulars for word in _WORD.findall(text)))
     phrase, link, rest = commonest.partition(_HEAD_LAST[language])

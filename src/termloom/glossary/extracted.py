@@ -1,30 +1,45 @@
 """The rows of one extraction as a glossary, with no store."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import polars as pl
 
-from termloom.glossary import Article
-from termloom.glossary.drafts import draft_entries
+from termloom.glossary.articles import Article, articles
+from termloom.glossary.ranked import Description, TermTable
+from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.candidates.evidence import Evidence
-from termloom.methods.terms.contexts import cut_examples, describe, passage_texts
+from termloom.methods.terms.contexts import Passages, cut_examples, describe, passage_texts
+from termloom.text.languages import find_language
 
-_BATCH_ROWS = 30_000
+
+@dataclass(frozen=True)
+class ExtractedTerms(TermTable):
+    """Ranked terms with the passages from which their contexts are cut."""
+
+    uses: pl.DataFrame  # each key's `part_of_speech` and `places`
+    passages: Passages
+
+    @classmethod
+    def of(cls, evidence: Evidence, rows: pl.DataFrame, contexts: int) -> Self:
+        engine = evidence.engine
+        wanted = evidence.candidates.join(engine.frame(rows.select("key")), on="key", how="semi")
+        found = describe(evidence, wanted, contexts).select("key", "part_of_speech", "places")
+        uses = engine.collect(found)
+        used = uses.select(passage=pl.col("places").explode().gather_every(3).unique())
+        texts = passage_texts(evidence.documents).join(engine.frame(used), on="passage", how="semi")
+        passages = {at: (text, source) for at, text, source in engine.collect(texts).iter_rows()}
+        return cls(rows, evidence.language.code, uses, passages)
+
+    def describe(self, keys: Sequence[str], contexts: int) -> list[Description]:
+        wanted = pl.DataFrame({"key": keys}, {"key": pl.String})
+        uses = wanted.join(self.uses, on="key", how="left", maintain_order="left")
+        places = [(numbers or [])[: 3 * contexts] for numbers in uses["places"].to_list()]
+        sentences = cut_examples(places, self.passages, find_language(self.language))
+        return list(map(Description, uses["part_of_speech"].fill_null("noun"), sentences))
 
 
 def extracted_articles(evidence: Evidence, rows: pl.DataFrame, examples: int) -> Iterator[Article]:
-    engine = evidence.engine
-    wanted = evidence.candidates.join(engine.frame(rows.select("key")), on="key", how="semi")
-    found = describe(evidence, wanted, examples).select("key", "part_of_speech", "places")
-    rows = rows.join(engine.collect(found), on="key", maintain_order="left")
-    used = rows.select(passage=pl.col("places").explode().gather_every(3).unique())
-    texts = passage_texts(evidence.documents).join(engine.frame(used), on="passage", how="semi")
-    passages = {at: (text, source) for at, text, source in engine.collect(texts).iter_rows()}
-    for batch in rows.iter_slices(_BATCH_ROWS):
-        terms = batch.to_dicts()
-        entries = draft_entries(terms, evidence.language.code)
-        sentences = cut_examples([term["places"] for term in terms], passages, evidence.language)
-        for term, entry, cut in zip(terms, entries, sentences, strict=True):
-            entry = replace(entry, part_of_speech=term["part_of_speech"])
-            yield Article(entry, "undecided", term["rank"], term["frequency"], cut)
+    terms = ExtractedTerms.of(evidence, rows, examples)
+    return articles(Glossary.of(terms), terms, contexts=examples)

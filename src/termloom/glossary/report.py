@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from html import escape
 
-from termloom.glossary import Article, Heading
+from termloom.glossary import Heading
+from termloom.glossary.articles import Article
 
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
@@ -45,13 +46,13 @@ def as_report(articles: Iterable[Article], heading: Heading, summary: str) -> It
 
 
 def _article(article: Article) -> str:
-    headword, *others = forms = [escape(form.text) for form in article.entry.forms]
+    headword, *others = forms = [escape(variant.text) for variant in article.entry.variants]
     facts = [f"{article.frequency:,} {'use' if article.frequency == 1 else 'uses'}"]
     facts += [f"also {', '.join(others)}"] if others else []
     examples = "".join(
         f"<li>{escape(example.before)}<mark>{escape(example.match)}</mark>{escape(example.after)} "
         f"<cite>{escape(example.source)}</cite></li>"
-        for example in article.examples
+        for example in article.contexts
     )
     return (
         f'<article data-forms="{" ".join(forms)}"><small>{article.rank}.</small> '

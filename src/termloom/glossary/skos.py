@@ -1,19 +1,23 @@
 """SKOS, in Turtle."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from termloom.glossary import Article, Heading
+from termloom.glossary import Heading
+from termloom.glossary.articles import Article
 from termloom.glossary.tbx import STATUS_NOTE
 
 LEXINFO = "http://www.lexinfo.net/ontology/3.0/lexinfo#"
+_LANGUAGE_TAG = re.compile(r"[a-zA-Z]+(-[a-zA-Z0-9]+)*")
 
 
 def as_skos(articles: Iterable[Article], heading: Heading) -> Iterator[str]:
-    def literal(text: str) -> str:
+    def literal(text: str, language: str = heading.language) -> str:
         # Every escape that JSON writes is Turtle's too.
-        return f"{json.dumps(text, ensure_ascii=False)}@{heading.language}"
+        tag = language if _LANGUAGE_TAG.fullmatch(language) else "und"
+        return f"{json.dumps(text, ensure_ascii=False)}@{tag}"
 
     scheme = f"urn:termloom:{quote(heading.title, safe='')}"
     yield (
@@ -23,21 +27,31 @@ def as_skos(articles: Iterable[Article], heading: Heading) -> Iterator[str]:
     )
     for article in articles:
         entry = article.entry
-        # A concept has one preferred label in a language, and no label in two roles.
         texts = [
-            ("skos:prefLabel", entry.headword),
-            *(
-                ("skos:hiddenLabel" if form.usage == "deprecated" else "skos:altLabel", form.text)
-                for form in entry.forms[1:]
-            ),
             ("skos:definition", entry.definition),
             ("skos:note", entry.note),
             ("dct:subject", entry.subject or heading.subject),
             ("skos:editorialNote", STATUS_NOTE + article.status),
-            *(("skos:example", example.sentence) for example in article.examples),
+            *(("skos:example", context.sentence) for context in article.contexts),
         ]
         lines = [f"<{scheme}:{entry.id}> a skos:Concept", f"skos:inScheme <{scheme}>"]
+        lines += [f"{name} {literal(text, code)}" for name, text, code in _labels(article)]
+        lines += [
+            f"skos:definition {literal(text, code)}"
+            for code, text in entry.other_definitions.items()
+        ]
         lines += [f"{name} {literal(text)}" for name, text in texts if text]
-        if entry.part_of_speech not in ("", "other"):
-            lines.append(f"lexinfo:partOfSpeech lexinfo:{entry.part_of_speech}")
+        if article.part_of_speech != "other":
+            lines.append(f"lexinfo:partOfSpeech lexinfo:{article.part_of_speech}")
         yield "\n" + " ;\n  ".join(lines) + " .\n"
+
+
+def _labels(article: Article) -> Iterator[tuple[str, str, str]]:
+    """A concept has one preferred label in each language, and no label in two roles."""
+    for language, variants in article.languages.items():
+        for variant in variants:
+            if variant.usage == "deprecated":
+                role = "hiddenLabel"
+            else:
+                role = "prefLabel" if variant is variants[0] else "altLabel"
+            yield f"skos:{role}", variant.text, language

@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from html import escape
 
-from termloom.glossary import Article, Form, Heading
+from termloom.glossary import Heading
+from termloom.glossary.articles import Article
+from termloom.glossary.entries import Variant
 
 STATUS_NOTE = "Review status: "
+# An XML id must start with a letter. It also keeps a spreadsheet from taking the id for a number.
+ID_PREFIX = "c"
 # XML 1.0 cannot hold these, even escaped.
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NAMES = {
     False: ("tbx", "tbxHeader", "conceptEntry", "langSec", "termSec"),
     True: ("martif", "martifHeader", "termEntry", "langSet", "tig"),
@@ -28,11 +32,14 @@ def as_tbx(articles: Iterable[Article], heading: Heading, *, martif: bool = Fals
         f"{encoding if martif else ''}</{header}>\n<text><body>\n"
     )
     for article in articles:
-        terms = "".join(f"    <{term}>{content}</{term}>\n" for content in _terms(article))
-        yield (
-            f'<{entry} id="c{article.entry.id}">{"".join(_about(article, heading))}\n'
-            f'  <{language} xml:lang="{heading.language}">\n{terms}  </{language}>\n</{entry}>\n'
-        )
+        yield f'<{entry} id="{ID_PREFIX}{article.entry.id}">{"".join(_about(article, heading))}\n'
+        for code, variants in article.languages.items():
+            terms = "".join(f"    <{term}>{text}</{term}>\n" for text in _terms(article, variants))
+            definition = _leaf(
+                "descrip", article.entry.other_definitions.get(code, ""), "definition"
+            )
+            yield f'  <{language} xml:lang="{escape(code)}">{definition}\n{terms}  </{language}>\n'
+        yield f"</{entry}>\n"
     yield f"</body></text>\n</{root}>\n"
 
 
@@ -52,17 +59,19 @@ def _about(article: Article, heading: Heading) -> Iterator[str]:
         )
 
 
-def _terms(article: Article) -> Iterator[str]:
-    forms, part_of_speech = article.forms, article.entry.part_of_speech or "noun"
-    abbreviated = any(form.acronym for form in forms)
-    for form in forms:
+def _terms(article: Article, variants: list[Variant]) -> Iterator[str]:
+    abbreviated = any(variant.acronym for variant in variants)
+    for variant in variants:
+        # A translation tool reads only the usage, so a rejected entry must deprecate every term.
+        usage = "deprecated" if article.status == "rejected" else variant.usage
+        kind = _term_type(variant, variant is variants[0], abbreviated)
         yield (
-            _leaf("term", form.text)
-            + _notes(part_of_speech, _term_type(form, form is forms[0], abbreviated), form.usage)
+            _leaf("term", variant.text)
+            + _notes(article.part_of_speech, kind, usage)
             + "".join(
-                f"<descripGrp>{_leaf('descrip', example.sentence, 'context')}"
-                f"{_leaf('admin', example.source, 'source')}</descripGrp>"
-                for example in (article.examples if form is forms[0] else ())
+                f"<descripGrp>{_leaf('descrip', context.sentence, 'context')}"
+                f"{_leaf('admin', context.source, 'source')}</descripGrp>"
+                for context in (article.contexts if variant is article.entry.variants[0] else ())
             )
         )
 
@@ -76,8 +85,8 @@ def _notes(part_of_speech: str, term_type: str, usage: str) -> str:
     )
 
 
-def _term_type(form: Form, headword: bool, abbreviated: bool) -> str:
-    if form.acronym:
+def _term_type(variant: Variant, headword: bool, abbreviated: bool) -> str:
+    if variant.acronym:
         return "acronym"
     return "variant" if not headword else "fullForm" if abbreviated else ""
 
@@ -86,5 +95,5 @@ def _leaf(name: str, text: str, kind: str | None = None) -> str:
     if not text:
         return ""
     attribute = f' type="{kind}"' if kind else ""
-    content = escape(_NOT_XML.sub(" ", text), quote=False)
+    content = escape(NOT_XML.sub(" ", text), quote=False)
     return f"<{name}{attribute}>{content}</{name}>"

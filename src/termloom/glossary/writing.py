@@ -6,9 +6,10 @@ from typing import IO, Any
 
 import polars as pl
 
-from termloom.glossary import Article, Heading, row_formats
+from termloom.glossary import Heading, row_formats
+from termloom.glossary.articles import Article
 from termloom.glossary.skos import as_skos
-from termloom.glossary.tbx import as_tbx
+from termloom.glossary.tbx import ID_PREFIX, as_tbx
 
 _LISTS = ("variants", "acronyms", "preferred", "deprecated")
 _TEXTS = ("part_of_speech", "subject_field", "definition", "note", "example", "source")
@@ -22,6 +23,7 @@ COLUMNS = pl.Schema(
         "frequency": pl.Int64(),
         "decided_by": pl.String(),
         "decided_at": pl.String(),
+        "id": pl.String(),  # lets an import find the entry again
     }
 )
 TABLE_COLUMNS = ("rank", "term", "status", "frequency", "acronyms", "definition")
@@ -48,17 +50,17 @@ def _tables(articles: Iterator[Article], heading: Heading) -> Iterator[pl.DataFr
 
 
 def as_row(article: Article, heading: Heading) -> dict[str, Any]:
-    entry, others = article.entry, article.entry.forms[1:]
-    example = next(iter(article.examples), None)
+    entry, others = article.entry, article.entry.in_language(article.entry.language)[1:]
+    example = next(iter(article.contexts), None)
     latest = max(entry.decisions, key=lambda decision: decision.at, default=None)
     return {
         "term": entry.headword,
         "status": article.status,
-        "variants": [form.text for form in others if not form.acronym],
-        "acronyms": [form.text for form in others if form.acronym],
-        "preferred": [form.text for form in others if form.usage == "preferred"],
-        "deprecated": [form.text for form in others if form.usage == "deprecated"],
-        "part_of_speech": entry.part_of_speech or "noun",
+        "variants": [variant.text for variant in others if not variant.acronym],
+        "acronyms": [variant.text for variant in others if variant.acronym],
+        "preferred": [variant.text for variant in others if variant.usage == "preferred"],
+        "deprecated": [variant.text for variant in others if variant.usage == "deprecated"],
+        "part_of_speech": article.part_of_speech,
         "subject_field": entry.subject or heading.subject or None,
         "definition": entry.definition or None,
         "note": entry.note or None,
@@ -68,4 +70,5 @@ def as_row(article: Article, heading: Heading) -> dict[str, Any]:
         "frequency": article.frequency,
         "decided_by": latest and latest.by,
         "decided_at": latest and latest.at.isoformat(timespec="seconds"),
+        "id": ID_PREFIX + entry.id,
     }

@@ -1,4 +1,4 @@
-"""One term of a run: its counts, ranks, examples, neighbours and history, each by an index."""
+"""Looking terms of a run up by an index: their counts, ranks, contexts and history."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -15,7 +15,7 @@ HISTORY_RUNS = 60
 
 
 def candidates(database: Database, run_id: str | None, concepts: Iterable[str]) -> Document:
-    """The shown terms of a run, by their concept."""
+    """The terms that a run lists, by their concept."""
     if run_id is None:
         return {}
     query = {"concept": {"$in": list(set(concepts))}}
@@ -36,7 +36,7 @@ def ranked(
 def described(
     database: Database, run: Document, keys: Sequence[str], limit: int
 ) -> list[tuple[Document, list[Context]]]:
-    """For each key, its stored details and up to `limit` examples."""
+    """For each key, its stored details and up to `limit` contexts."""
     concepts = [concept(key) for key in keys]
     stored = runs.collection(database, run["_id"], DETAILS).find({"_id": {"$in": concepts}})
     by_concept = {row["_id"]: row for row in stored}

@@ -40,9 +40,10 @@ def holds(whole: Copy, part: Copy) -> bool:
 def put(database: Database, copy: Copy) -> None:
     """Make the reviews equal the copy. If it is cut short, it can be run again."""
     stamp(database)
-    for name in _names(database):
+    # The log goes first and comes back last, so a reader never takes half of `review` for all.
+    for name in reversed(_names(database)):
         database[name].drop()
-    for name, saved in copy.items():
+    for name, saved in sorted(copy.items()):
         if saved["indexes"]:
             create_indexes(database[name], *(IndexModel(**index) for index in saved["indexes"]))
         if saved["rows"]:

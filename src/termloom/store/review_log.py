@@ -1,166 +1,204 @@
 """Where reviews are kept: `review_log` holds every change, and `review` the entries as they stand.
 
-A change takes the next number in the log by inserting it, so of two at once one fails and is
-worked out again. It is copied to the entries afterwards, by the next reader if its writer dies.
+The log is the truth. A change takes the next number in it by inserting a step, so of two changes at
+once one fails and is worked out again. `review` is a copy that saves reading the whole log. Only
+writers bring it up to date; a reader applies the last steps in memory and writes nothing.
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
-from functools import partial
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
-from pymongo import IndexModel, UpdateOne
+from pymongo import IndexModel, ReplaceOne, UpdateOne
 from pymongo.errors import DuplicateKeyError
 
-from termloom.errors import TermloomError, UsageError
-from termloom.glossary import Decision, Entry, Form
+from termloom.glossary.changes import Outcome
+from termloom.glossary.entries import Author, Entry
+from termloom.glossary.snapshot import Glossary
+from termloom.glossary.undoing import Revision
 from termloom.store.mongo import Database, Document, stamp
-from termloom.store.review_links import link, published
+from termloom.store.ranked_terms import RunTerms
+from termloom.store.review_format import (
+    FORMAT_VERSION,
+    LogReader,
+    as_document,
+    as_entry,
+    check_version,
+)
 from termloom.store.sharding import create_indexes
 
-FORMAT_VERSION = 1
-# The entries of one step, which must fit one MongoDB document.
-STEP_ENTRIES = 100
-ENTRY_INDEXES = [["concepts"], ["run_id"], ["status", "order"], ["order"]]
 LOG_INDEXES = [["by", "_id"], ["change"]]
-
-# Entries by their id. None removes one.
-Changes = Mapping[str, Entry | None]
-
-
-class StaleError(TermloomError):
-    """Someone else's change came first, and this one would overwrite it."""
+OLD_FORMAT = {"format_version": {"$lt": FORMAT_VERSION}}
+REMEMBERED_GLOSSARIES = 8
 
 
 @dataclass(frozen=True)
 class Change:
-    """One act of one user, which is undone as a whole."""
+    """One act of one user. It is undone as a whole, though it may take several steps."""
 
-    by: str
-    summary: str
-    undoes: str | None = None
+    author: Author
+    undoes: str | None = None  # the name of a step
     id: str = field(default_factory=lambda: uuid4().hex)
-    at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
-def as_entry(stored: Document) -> Entry:
-    values = dict(stored)
-    for name in values.keys() & {"forms", "origin"}:
-        values[name] = [Form(**form) for form in values[name]]
-    values["decisions"] = [Decision(**decision) for decision in values["decisions"]]
-    return Entry(**values)
+@dataclass(frozen=True)
+class Version:
+    """The glossary as it stood after one step of the log."""
+
+    glossary: Glossary
+    step: int = 0
+    change: str | None = None
 
 
-def settle(database: Database) -> int:
-    """Bring the entries up to the log and the published run. Returns the last step's number."""
-    last = database.review_log.find_one({}, {"applied": 1, "format_version": 1}, sort=[("_id", -1)])
+# The latest version that this process has read, by database and run.
+_remembered: dict[tuple, Version] = {}
+
+
+def read_glossary(database: Database, run: Document) -> Glossary:
+    """The entries as they stand, linked to the terms of this run."""
+    return read_version(database, run).glossary
+
+
+def read_version(database: Database, run: Document) -> Version:
+    name = database, run["_id"], run.get("started_at")
+    known = _remembered.pop(name, None)
+    # Restoring a backup replaces the log, so the remembered step may be gone.
+    if not (
+        known and database.review_log.find_one({"_id": known.step, "change": known.change}, [])
+    ):
+        known = _first_version(database, run)
+    version = _caught_up(database, known)
+    _remembered[name] = version
+    for oldest in list(_remembered)[:-REMEMBERED_GLOSSARIES]:
+        _remembered.pop(oldest, None)
+    return version
+
+
+def _first_version(database: Database, run: Document) -> Version:
+    """Where reading starts: at `review` if that has been migrated, else at step 1."""
+    empty = Glossary.of(RunTerms(database, run))
+    last = database.review_log.find_one({}, ["format_version"], sort=[("_id", -1)])
     if last is None:
-        return 0
-    if last["format_version"] > FORMAT_VERSION:
-        raise TermloomError("these reviews were written by a newer Termloom; upgrade this one")
-    if not last["applied"]:
-        _apply(database, database.review_log.find({"_id": last["_id"]}).next())
-    run = published(database)
-    stale = database.review.find({"run_id": {"$ne": run["_id"]}, "entry": {"$ne": None}})
-    while batch := list(islice(stale, 2_000)):
-        links = link(database, run, [as_entry(found["entry"]) for found in batch])
-        database.review.bulk_write(
-            [
-                UpdateOne({"_id": found["_id"], "step": found["step"]}, {"$set": linked})
-                for found, linked in zip(batch, links, strict=True)
-            ]
-        )
-    return last["_id"]
+        return Version(empty)
+    check_version(last)
+    if last["format_version"] < FORMAT_VERSION or _is_first_new_step(database, last["_id"]):
+        return Version(empty)
+    # Every step but the last is in `review`. Later ones may be too, and reading them again is safe.
+    entries = {
+        row["_id"]: _changed(as_entry(row["entry"]), Author(row["changed_by"], row["changed_at"]))
+        for row in database.review.find({"entry": {"$ne": None}})
+    }
+    return Version(empty.after(entries), last["_id"] - 1)
 
 
-def commit(database: Database, change: Change, work: Callable[[], Changes]) -> int:
-    """Record what `work` makes of the current entries, and return how many that changed."""
-    while True:
-        number = settle(database) + 1
-        wanted = work()
-        before = _current(database, wanted)
-        edits = [
-            {"id": name, "before": before.get(name), "after": after}
-            for name, entry in wanted.items()
-            if (after := entry and asdict(entry)) != before.get(name)
-        ]
-        if not edits and not change.undoes:
-            return 0
-        if number == 1:
-            stamp(database)
-            create_indexes(database.review, *map(IndexModel, ENTRY_INDEXES))
-            create_indexes(database.review_log, *map(IndexModel, LOG_INDEXES))
-        step = {"_id": number, "format_version": FORMAT_VERSION, **asdict(change), "edits": edits}
-        step |= {"change": step.pop("id"), "applied": False}
-        try:
-            database.review_log.insert_one(step)
-        except DuplicateKeyError:
-            continue
-        _apply(database, step)
-        return len(edits)
+def _caught_up(database: Database, version: Version) -> Version:
+    reader, edits, step = LogReader(version.glossary.language), {}, None
+    for step in database.review_log.find({"_id": {"$gt": version.step}}).sort("_id"):
+        if step["format_version"] < FORMAT_VERSION and version.step:
+            # A restore or an older Termloom has added a step that is read by its history.
+            return _caught_up(database, Version(Glossary(version.glossary.linker)))
+        for revision in reader.revisions(step):
+            edits[revision.id] = _changed(revision.after, Author(step["by"], step["at"]))
+    return Version(version.glossary.after(edits), step["_id"], step["change"]) if step else version
 
 
-def undo(database: Database, by: str) -> Change:
-    """Take back the user's latest change that still stands."""
-    settle(database)
-    undone, last = set(), None
-    for step in database.review_log.find({"by": by}, {"edits": 0}).sort("_id", -1):
-        if step["undoes"]:
-            undone.add(step["undoes"])
-        elif (name := f"{step['change']}/{step['_id']}") not in undone:
-            last = step
-            break
-    if last is None:
-        raise UsageError("you have no change to undo")
-    steps = list(database.review_log.find({"change": last["change"]}).sort("_id", -1))
-    steps = [step for step in steps if f"{step['change']}/{step['_id']}" not in undone]
-    _reversal(database, steps)  # refuses before any part is undone
-    for step in steps:
-        name = f"{step['change']}/{step['_id']}"
-        change = Change(by, f"Undone: {last['summary']}", undoes=name)
-        commit(database, change, partial(_reversal, database, [step]))
-    return change
+def _changed(entry: Entry | None, author: Author) -> Entry | None:
+    return entry and replace(entry, last_change=author)
 
 
-def _reversal(database: Database, steps: list[Document]) -> Changes:
-    edits = [edit for step in steps for edit in step["edits"]]
-    entries = _current(database, {edit["id"] for edit in edits})
-    for edit in edits:
-        if entries.get(edit["id"]) != edit["after"]:
-            headword = (edit["after"] or edit["before"])["forms"][0]["text"]
-            raise StaleError(f"someone has changed “{headword}” since; change it on its page")
-        entries[edit["id"]] = edit["before"]
-    return {name: stored and as_entry(stored) for name, stored in entries.items()}
+def append(database: Database, version: Version, change: Change, outcome: Outcome) -> bool:
+    """Record an outcome that was worked out from `version`. False if another step came first."""
+    if version.step:
+        _copy_to_entries(database, version)
+    else:
+        stamp(database)
+        create_indexes(database.review_log, *map(IndexModel, LOG_INDEXES))
+    entries = version.glossary.entries
+    step = {
+        "_id": version.step + 1,
+        "format_version": FORMAT_VERSION,
+        "change": change.id,
+        "by": change.author.name,
+        "at": change.author.at,
+        "summary": outcome.summary,
+        "kind": outcome.kind,
+        "undoes": change.undoes,
+        "edits": [
+            {"id": name, "before": as_document(entries.get(name)), "after": as_document(entry)}
+            for name, entry in outcome.edits.items()
+            if entry or name in entries
+        ],
+        "applied": False,
+    }
+    try:
+        database.review_log.insert_one(step)
+    except DuplicateKeyError:
+        return False
+    _copy_to_entries(database, _caught_up(database, version))
+    return True
 
 
-def _current(database: Database, ids: Iterable[str]) -> Document:
-    return {row["_id"]: row["entry"] for row in database.review.find({"_id": {"$in": list(ids)}})}
-
-
-def _apply(database: Database, step: Document) -> None:
-    run = published(database)
-    entries = {edit["id"]: as_entry(edit["after"]) for edit in step["edits"] if edit["after"]}
-    links = dict(zip(entries, link(database, run, list(entries.values())), strict=True))
-    writes = []
-    for edit in step["edits"]:
-        entry = entries.get(edit["id"])
-        # A removed entry stays as an empty one, so that a slow writer cannot bring it back.
-        stored = {"concepts": [], "keys": [], "run_id": None, **links.get(edit["id"], {})}
-        stored |= {
-            "entry": edit["after"],
+def _copy_to_entries(database: Database, version: Version) -> None:
+    """Bring `review` up to the version. Repeating this, or racing another writer, does no harm."""
+    wanted = {"_id": version.step, "applied": False}
+    last = database.review_log.find_one(wanted, ["edits.id", "format_version"])
+    # Until the log has a step in today's format, the previous release may still be reading.
+    if last is None or last["format_version"] < FORMAT_VERSION:
+        return
+    names = {edit["id"] for edit in last["edits"]}
+    if _is_first_new_step(database, version.step):
+        # The migration. It is finished before any further step is added, by whoever adds that.
+        names |= {*version.glossary.entries, *database.review.distinct("_id")}
+    writes: list[UpdateOne | ReplaceOne[Document]] = []
+    for name in sorted(names):
+        entry = version.glossary.entries.get(name)
+        author = entry and entry.last_change
+        # A removed entry stays as an empty row, so that a slow writer cannot bring it back.
+        row = {
+            "format_version": FORMAT_VERSION,
+            "step": version.step,
+            "entry": as_document(entry),
             "status": entry and entry.status,
-            "order": entry and entry.headword.casefold(),
-            "step": step["_id"],
-            "changed_by": step["by"],
-            "changed_at": step["at"],
+            "changed_by": author and author.name,
+            "changed_at": author and author.at,
         }
-        first = {"$setOnInsert": {"step": 0, "format_version": FORMAT_VERSION}}
         writes += [
-            UpdateOne({"_id": edit["id"]}, first, upsert=True),
-            UpdateOne({"_id": edit["id"], "step": {"$lt": step["_id"]}}, {"$set": stored}),
+            UpdateOne({"_id": name}, {"$setOnInsert": row}, upsert=True),
+            ReplaceOne({"_id": name, "step": {"$lt": version.step}}, row),
         ]
     if writes:
         database.review.bulk_write(writes)
-    database.review_log.update_one({"_id": step["_id"]}, {"$set": {"applied": True}})
+    database.review_log.update_one(wanted, {"$set": {"applied": True}})
+
+
+def _is_first_new_step(database: Database, step: int) -> bool:
+    """Whether the step before it is of format 1."""
+    return database.review_log.find_one({"_id": step - 1, **OLD_FORMAT}, []) is not None
+
+
+def step_name(step: Document) -> str:
+    return f"{step['change']}/{step['_id']}"
+
+
+def latest_steps(database: Database, by: str) -> list[Document]:
+    """The steps, last first, of the user's latest change that is not wholly undone."""
+    undone = set()
+    for step in database.review_log.find({"by": by}, {"edits": 0}).sort("_id", -1):
+        if step["undoes"]:
+            undone.add(step["undoes"])
+        elif step_name(step) not in undone:
+            steps = database.review_log.find({"change": step["change"]}, {"edits": 0})
+            return [other for other in steps.sort("_id", -1) if step_name(other) not in undone]
+    return []
+
+
+def read_revisions(
+    database: Database, steps: list[Document], language: str
+) -> Iterator[list[Revision]]:
+    """What each of these steps did."""
+    reader = LogReader(language)
+    if steps[0]["format_version"] < FORMAT_VERSION:
+        for earlier in database.review_log.find({"_id": {"$lte": steps[0]["_id"]}}).sort("_id"):
+            reader.revisions(earlier)
+    for step in steps:
+        yield reader.revisions(database.review_log.find({"_id": step["_id"]}).next())

@@ -1,20 +1,32 @@
-"""What a reviewer can do. Each act is one `Change`, which can be undone."""
+"""Recording a reviewer's acts. The rules in `glossary/` work out what each act changes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from uuid import uuid4
+from typing import TypeVar
 
 from termloom.errors import UsageError
-from termloom.glossary import Entry, Form, Status, Usage, Verdict, distinct, status_of, tidy
-from termloom.store.entries import entries_of, statuses
-from termloom.store.entry_edits import checked, decided, headed, joined
-from termloom.store.mongo import Database
-from termloom.store.review_links import concepts_of, link, published
-from termloom.store.review_log import STEP_ENTRIES, Change, Changes, StaleError, commit, settle
-from termloom.text.keys import concept
+from termloom.glossary import Status, Verdict, deciding, editing, intake, merging, undoing
+from termloom.glossary.changes import Kind, Outcome, StaleError
+from termloom.glossary.entries import Author
+from termloom.glossary.importing.records import FileEntry
+from termloom.glossary.snapshot import Glossary
+from termloom.store import review_log
+from termloom.store.mongo import DATABASE_PREFIX, Database, Document
+from termloom.store.review_format import kind_of
+from termloom.store.review_log import Change, Version
+from termloom.store.terms import from_one_run
 
-TEXTS = ("definition", "note", "subject", "part_of_speech")
+Item = TypeVar("Item")
+# The entries of one step, which must fit one MongoDB document.
+STEP_ENTRIES = 100
+
+
+@dataclass(frozen=True)
+class Undone:
+    summary: str
+    kind: Kind
+    keys: list[str]  # of the entries in the change's first step
 
 
 @dataclass(frozen=True)
@@ -22,145 +34,103 @@ class Reviewer:
     database: Database
     name: str
 
+    def glossary(self) -> Glossary:
+        return from_one_run(self.database, None, partial(review_log.read_glossary, self.database))
+
     def decide(
         self, keys: Sequence[str], verdict: Verdict, seen: Mapping[str, Status] | None = None
-    ) -> Change:
-        """`seen` is what the reviewer's page showed. A decision that it did not show is kept."""
-        settle(self.database)
-        first = self._entries(keys)[keys[0]][0]  # refuses before any part is decided
-        what = f"“{first.headword}”" if len(keys) == 1 else f"{len(keys):,} terms"
-        change = Change(
-            self.name, f"{'Cleared' if verdict == 'undecided' else verdict.title()} {what}"
-        )
+    ) -> str:
+        """Returns a message that says what happened."""
+        change, before = self._change(), self.glossary()
+        # This also refuses an unknown key before any part is decided.
+        summary = deciding.decide(before, change.author, keys, verdict, seen).summary
 
-        def work(part: Sequence[str]) -> Changes:
-            changes = {}
-            for key, entries in self._entries(part).items():
-                status = status_of(entry.status for entry in entries)
-                unseen = (seen or {}).get(key, status) != status
-                for entry in entries:
-                    kept = [d for d in entry.decisions if unseen and d.by != self.name]
-                    changes[entry.id] = decided(entry, verdict, change, kept)
-            return changes
+        def rule(part: Sequence[str], glossary: Glossary) -> Outcome:
+            outcome = deciding.decide(glossary, change.author, part, verdict, seen)
+            return replace(outcome, summary=summary)
 
-        self._in_steps(change, keys, work)
-        return change
+        for part in _parts(keys):
+            self._commit(change, partial(rule, part))
+        return deciding.describe_decision(before, self.glossary(), keys, verdict)
 
-    def edit(
+    def edit(self, key: str, entry_id: str, asked: editing.Edit) -> Outcome:
+        change = self._change()
+        return self._commit(change, lambda g: editing.edit(g, change.author, key, entry_id, asked))
+
+    def merge(self, keys: Sequence[str]) -> Outcome:
+        return self._commit(self._change(), lambda glossary: merging.merge(glossary, keys))
+
+    def split(self, key: str, entry_id: str, texts: Sequence[str]) -> Outcome:
+        change = self._change()
+        return self._commit(change, lambda g: merging.split(g, change.author, key, entry_id, texts))
+
+    def add(self, term: str, definition: str = "") -> Outcome:
+        change = self._change()
+        return self._commit(change, lambda g: intake.add(g, change.author, term, definition))
+
+    def take_in(
         self,
-        key: str,
-        entry_id: str,
-        values: Mapping[str, str],
-        was: Mapping[str, str],
-        usages: Mapping[str, Usage],
-    ) -> Change:
-        """Set the headword, texts and usages given. `was` holds the values that they replace."""
+        rows: Sequence[FileEntry],
+        filename: str,
+        status: Verdict = "accepted",
+        *,
+        overwrite: bool = False,
+        preview: bool = False,
+    ) -> list[intake.RowReport]:
+        """Import a file's rows. If that is cut short, importing them again completes it."""
+        change, corpus = self._change(), self.database.name.removeprefix(DATABASE_PREFIX)
+        importing = intake.Intake(change.author, status, overwrite, exported_subject=corpus)
+        if preview:
+            return importing.take(self.glossary(), rows)[1]
+        reports: dict[int, list[intake.RowReport]] = {}
 
-        def work() -> Changes:
-            entry = self._entry(key, entry_id)
-            for name, value in values.items():
-                now = getattr(entry, name)
-                # A browser may change line ends.
-                if tidy(now) not in (tidy(was.get(name, now)), tidy(value)):
-                    raise StaleError(
-                        f"someone has just changed the {name.replace('_', ' ')} to “{now}”; "
-                        "copy your text and reload the page"
-                    )
-            forms = [replace(form, usage=usages.get(form.text, form.usage)) for form in entry.forms]
-            forms = distinct([*forms, *(Form(text, usage) for text, usage in usages.items())])
-            headword = values.get("headword", entry.headword)
-            if headword != entry.headword:
-                forms[0] = replace(forms[0], usage=usages.get(entry.headword, "admitted"))
-            chosen = next((form for form in forms if form.text == headword), Form(headword))
-            forms = distinct([replace(chosen, usage="preferred"), *forms])
-            texts = {name: values[name] for name in TEXTS if name in values}
-            return {entry.id: checked(replace(entry, forms=forms, **texts))}  # type: ignore[arg-type]
+        def rule(number: int, part: Sequence[FileEntry], glossary: Glossary) -> Outcome:
+            edits, reports[number] = importing.take(glossary, part)
+            return Outcome(f"Imported {filename}", edits)
 
-        return self._commit(f"Saved “{key}”", work)
+        for number, part in enumerate(_parts(importing.ordered(rows))):
+            self._commit(change, partial(rule, number, part))
+        return [report for part in reports.values() for report in part]
 
-    def merge(self, keys: Sequence[str]) -> Change:
-        """Make one entry of the terms' entries, under the first one's headword."""
+    def undo(self) -> Undone:
+        """Take back the user's latest change. What others have changed since then stays."""
+        if not (steps := review_log.latest_steps(self.database, self.name)):
+            raise UsageError("you have no change to undo")
+        summary, kept, changed = steps[0]["summary"], [], False
 
-        def work() -> Changes:
-            entries = {e.id: e for group in self._entries(keys).values() for e in group}
-            if len(entries) < 2:
-                raise UsageError("these are one entry already; choose another term")
-            merged, *others = entries.values()
-            for other in others:
-                merged = joined(merged, other)
-            return {**dict.fromkeys(entries), merged.id: checked(merged)}
+        def rule(step: Document, revisions: list[undoing.Revision], glossary: Glossary) -> Outcome:
+            reversal = undoing.reverse(glossary, revisions, kind_of(step))
+            kept.extend(reversal.kept)
+            return Outcome(f"Undone: {summary}", reversal.edits, kind_of(step))
 
-        return self._commit(f"Merged into “{keys[0]}”", work)
+        history = review_log.read_revisions(self.database, steps, self.glossary().language)
+        for step, revisions in zip(steps, history, strict=True):
+            change = Change(Author(self.name), undoes=review_log.step_name(step))
+            changed |= bool(self._commit(change, partial(rule, step, revisions)).edits)
+        if not changed:
+            raise StaleError(undoing.describe_refusal(summary, kept))
+        entries = filter(None, (revision.before or revision.after for revision in revisions))
+        keys = deciding.keys_of(self.glossary(), entries)
+        return Undone(undoing.describe_undo(summary, kept), kind_of(steps[0]), keys)
 
-    def split(self, key: str, entry_id: str, texts: Sequence[str]) -> Change:
-        """Move spellings to an undecided entry of their own."""
+    def _change(self) -> Change:
+        return Change(Author(self.name))
 
-        def work() -> Changes:
-            entry = self._entry(key, entry_id)
-            moved = [replace(form, acronym=False) for form in entry.forms if form.text in texts]
-            kept = [form for form in entry.forms if form.text not in texts]
-            if not moved or not kept:
-                raise UsageError("choose some of the entry's spellings, and leave it at least one")
-            new = Entry(
-                uuid4().hex, headed(moved), parted=[form.text for form in kept], origin=kept
-            )
-            parted = [*entry.parted, *(form.text for form in moved)]
-            return {entry.id: replace(entry, forms=headed(kept), parted=parted), new.id: new}
+    def _commit(self, change: Change, rule: Callable[[Glossary], Outcome]) -> Outcome:
+        """Apply the rule to the latest glossary, and again if another change comes first."""
 
-        return self._commit(f"Moved {', '.join(texts)[:80]} to a new entry in the glossary", work)
+        def attempt(run: Document) -> tuple[Version, Outcome]:
+            version = review_log.read_version(self.database, run)
+            return version, rule(version.glossary)
 
-    def add(self, given: Sequence[tuple[Entry, Verdict]], summary: str) -> Change:
-        """Take in entries from outside. What is here already is added to, never replaced."""
-        change = Change(self.name, summary)
+        while True:
+            version, outcome = from_one_run(self.database, None, attempt)
+            # An undo is recorded even if it changes nothing, so that the next one goes further.
+            if not outcome.edits and not change.undoes:
+                return outcome
+            if review_log.append(self.database, version, change, outcome):
+                return outcome
 
-        def work(part: Sequence[tuple[Entry, Verdict]]) -> Changes:
-            run = published(self.database)
-            links = link(self.database, run, [entry for entry, _ in part])
-            found = entries_of(self.database, run, [c for row in links for c in row["concepts"]])
-            changes: dict[str, Entry] = {}
-            for (entry, verdict), linked in zip(part, links, strict=True):
-                entry = decided(entry, verdict, change, [])
-                known = [old for name in linked["concepts"] for old in found[name]]
-                if known:
-                    old = changes.get(known[0].id, known[0])
-                    # A reviewed entry keeps its headword; a mere draft gives way.
-                    pair = (old, entry) if old.decisions else (entry, old)
-                    entry = replace(joined(*pair), id=old.id)
-                for name in linked["concepts"]:
-                    found[name] = found[name] or [entry]
-                changes[entry.id] = checked(entry)
-            return changes
 
-        self._in_steps(change, given, work)
-        return change
-
-    def statuses(self, keys: Sequence[str]) -> dict[str, Status]:
-        return statuses(self.database, keys)
-
-    def _commit(self, summary: str, work: Callable[[], Changes]) -> Change:
-        change = Change(self.name, summary)
-        commit(self.database, change, work)
-        return change
-
-    def _in_steps(self, change: Change, items: Sequence, work: Callable[..., Changes]) -> None:
-        for start in range(0, len(items), STEP_ENTRIES):
-            commit(self.database, change, partial(work, items[start : start + STEP_ENTRIES]))
-
-    def _entries(self, keys: Sequence[str]) -> dict[str, list[Entry]]:
-        """A spelling may stand in for a key."""
-        run = published(self.database)
-        names = {key: concept(key) for key in keys}
-        found = entries_of(self.database, run, list(names.values()))
-        if spellings := [key for key in keys if not found[names[key]]]:
-            names |= dict(zip(spellings, concepts_of(spellings, run["language"]), strict=True))
-            found |= entries_of(self.database, run, [names[key] for key in spellings])
-        for key in keys:
-            if not found[names[key]]:
-                raise UsageError(f"the current run has no term “{key}”; add it to the glossary")
-        return {key: found[names[key]] for key in keys}
-
-    def _entry(self, key: str, entry_id: str) -> Entry:
-        for entry in self._entries([key])[key]:
-            if entry.id == entry_id:
-                return entry
-        raise StaleError("this entry has been merged or split; copy your text and reload the page")
+def _parts(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    return (items[start : start + STEP_ENTRIES] for start in range(0, len(items), STEP_ENTRIES))

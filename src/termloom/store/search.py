@@ -1,6 +1,7 @@
 """Finding ranked rows by their words, length, frequency or key, with a bound on the work."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pymongo.collection import Collection
@@ -52,14 +53,21 @@ def searched(
     limit: int,
     *,
     whole: bool = False,
+    keys: Sequence[str] = (),
 ) -> Found:
-    """Rows in which each word of the text begins a word. `whole` counts them at any cost."""
+    """Rows in which each word of the text begins a word, and also the rows of `keys`.
+
+    A very broad search stops counting early, unless `whole` is set.
+    """
     words = sorted(query_words(text), key=len, reverse=True)
     if not words:
         return Found([], 0)
     query = {"$and": list(map(_begins, words)), **where}
+    named = {"key": {"$in": list(keys)}}
     if _by_key(where):
-        return filtered(collection, query, offset, limit)
+        return filtered(collection, {"$or": [query, named], **where}, offset, limit)
+    extra = collection.find({"$and": [named, where]}, {"_id": 1}, hint=KEY_INDEX) if keys else ()
+    named_ranks = {row["_id"] for row in extra}
     counts = {
         word: collection.count_documents(_begins(word), hint=SEARCH_INDEX, limit=COUNTED)
         for word in words
@@ -67,8 +75,8 @@ def searched(
     rarest = min(words, key=counts.__getitem__)
     if counts[rarest] == COUNTED and not whole:
         top = collection.find({"_id": {"$lte": TOP_ROWS}, **query}, {"_id": 1}, hint="_id_")
-        ranks = [row["_id"] for row in top.sort("_id")]
-        # A letter or two says too little to be worth reading all that they match.
+        ranks = sorted({*(row["_id"] for row in top), *(r for r in named_ranks if r <= TOP_ROWS)})
+        # One or two letters match too many rows to be worth reading them all.
         if len(ranks) > offset + limit or (len(rarest) <= 2 and rarest.isascii()):
             more = collection.find_one({"_id": TOP_ROWS + 1}, {"_id": 1}) is not None
             return Found(ranks[offset : offset + limit], len(ranks), more)
@@ -76,7 +84,7 @@ def searched(
     if len(words) > 1:
         rows = rows.min([("search", rarest), ("_id", 0)])
         rows = rows.max([("search", rarest + "\U0010ffff"), ("_id", 0)])
-    ranks = sorted({row["_id"] for row in rows})
+    ranks = sorted({row["_id"] for row in rows} | named_ranks)
     return Found(ranks[offset : offset + limit], len(ranks))
 
 

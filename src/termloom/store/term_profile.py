@@ -1,20 +1,21 @@
-"""All that is known of one term."""
+"""All that a term's page shows: its counts, ranks, contexts, neighbours and entries."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 
 from termloom.glossary import status_of
-from termloom.methods.terms.metrics.termhood import SIGNALS
+from termloom.glossary.entries import Entry
+from termloom.glossary.learning import signals_of
+from termloom.glossary.snapshot import Glossary
 from termloom.store import details, terms
-from termloom.store.entries import entries_of, statuses, stored_entries
+from termloom.store.entries import as_json
 from termloom.store.lists import read_collocates
 from termloom.store.mongo import Database, Document, open_corpus
-from termloom.store.review_links import concepts_of
-from termloom.store.review_log import settle
+from termloom.store.review_log import read_glossary
 from termloom.text.keys import concept
 
-EXAMPLES = 10
+CONTEXTS = 10
 COLLOCATES = 12
 
 
@@ -22,64 +23,69 @@ def read_term(uri: str, corpus_name: str, key: str, run_id: str | None = None) -
     """`key` may also be a spelling, or belong to an entry that the run does not list."""
 
     def read(run: Document) -> Document:
-        settle(database)
-        name = concept(key)
-        if not (entries := entries_of(database, run, [name])[name]):
-            (name,) = concepts_of([key], run["language"])
-            entries = entries_of(database, run, [name])[name]
-        if not entries:
+        glossary = read_glossary(database, run)
+        if not (entries := glossary.find(key)):
             raise terms.NoTermsError("this run has no such term; search for it, or add it")
+        own = glossary.key(entries[0], near=key)
+        # An unlisted entry may have been listed by earlier runs, under its headword's concept.
+        name = (
+            concept(own)
+            if glossary.terms(entries[0])
+            else next(iter(glossary.held(entries[0])), own)
+        )
         row = details.candidates(database, run["_id"], [name]).get(name)
-        stored = {found["_id"]: found for found in stored_entries(database, [name])[name]}
-        ((about, examples),) = details.described(database, run, [name], EXAMPLES)
-        own = row["key"] if row else key
-        scores = {
-            metric: found[own]
-            for metric in run["metrics"]
-            if (found := details.ranked(database, run["_id"], metric, [own], _SCORES))
-        }
-        termhood = scores.get("termhood", {})
+        ((about, contexts),) = details.described(database, run, [name], CONTEXTS)
         return {
             "run_id": run["_id"],
             "key": own,
             "row": row,
-            "status": status_of(entry.status for entry in entries),
-            "entries": [
-                asdict(entry)
-                | {"status": entry.status}
-                | {field: stored.get(entry.id, {}).get(field) for field in _STAMPS}
-                for entry in entries
-            ],
+            "status": status_of(map(glossary.status, entries)),
+            "entries": [as_json(glossary, entry) for entry in entries],
+            "other_senses": _other_senses(glossary, entries[0]),
             "part_of_speech": about.get("part_of_speech", "noun"),
-            "signals": {name: termhood.pop(name) for name in SIGNALS if name in termhood},
-            "scores": scores,
+            **_scores(database, run, own),
             "containers": about.get("containers", 0),
-            "longer": _related(database, run, about.get("longer") or ()),
-            "shorter": _related(database, run, details.shorter_concepts(own)),
+            "longer": _related(database, glossary, run, about.get("longer") or ()),
+            "shorter": _related(database, glossary, run, details.shorter_concepts(own)),
             "collocates": _collocates(uri, corpus_name, entries[0].headword),
             "history": details.history(database, name),
-            "examples": [asdict(example) for example in examples],
+            "examples": [asdict(context) for context in contexts],
         }
 
     with open_corpus(uri, corpus_name) as database:
         return terms.from_one_run(database, run_id, read)
 
 
-_SCORES = ["rank", "score", "normalized", *SIGNALS]
-_STAMPS = ("changed_by", "changed_at")
+def _scores(database: Database, run: Document, key: str) -> Document:
+    """The `scores` under each metric, and the `signals` of the first metric that has any."""
+    found: Document = {"scores": {}, "signals": {}, "explained": None}
+    for metric in run["metrics"]:
+        fields = ["rank", "score", "normalized", *signals_of(metric)]
+        if row := details.ranked(database, run["_id"], metric, [key], fields).get(key):
+            signals = {name: row.pop(name) for name in signals_of(metric) if name in row}
+            found["scores"][metric] = row
+            if signals and not found["signals"]:
+                found |= {"signals": signals, "explained": metric}
+    return found
 
 
-def _related(database: Database, run: Document, concepts: Iterable[str]) -> list[Document]:
-    rows = list(details.candidates(database, run["_id"], concepts).values())
-    status = statuses(database, [row["key"] for row in rows])
+def _other_senses(glossary: Glossary, entry: Entry) -> list[Document]:
+    return [as_json(glossary, glossary.shown(other)) for other in glossary.other_senses(entry)]
+
+
+def _related(
+    database: Database, glossary: Glossary, run: Document, concepts: Iterable[str]
+) -> list[Document]:
+    rows = details.candidates(database, run["_id"], concepts).values()
     return [
-        {name: row[name] for name in ("term", "key", "frequency")} | {"status": status[row["key"]]}
+        {name: row[name] for name in ("term", "key", "frequency")}
+        | {"status": glossary.term_status(row["key"])}
         for row in sorted(rows, key=lambda row: (-row["frequency"], row["term"]))
     ]
 
 
 def _collocates(uri: str, corpus_name: str, headword: str) -> list[Document] | None:
-    """The pairs to the left of its first word and the right of its last. None if none are kept."""
+    """Words before the term's first word and after its last. None if the run stored no pairs."""
     words = headword.split()
     with suppress(terms.NoTermsError):
         return [

@@ -1,7 +1,8 @@
 """Reading ranked terms: a page, a search or one key, each from an index and from one whole run."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import TypeVar
 
 from pymongo.collection import Collection
@@ -9,15 +10,17 @@ from pymongo.errors import OperationFailure
 
 from termloom.errors import TermloomError
 from termloom.glossary import Status
+from termloom.glossary.entries import Entry
+from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.tables import TERMS
 from termloom.store import details, runs
-from termloom.store.entries import decided_keys, statuses
 from termloom.store.mongo import Database, Document, only, open_corpus
-from termloom.store.review_log import settle
+from termloom.store.review_log import read_glossary
 from termloom.store.search import filtered, narrowed, searched
 
 Result = TypeVar("Result")
 FIELDS = only(TERMS)
+UNRANKED_ENTRIES = 50
 
 
 class NoTermsError(TermloomError):
@@ -33,6 +36,9 @@ class Terms:
     more: bool  # whether counting stopped at `total`
     statuses: dict[str, Status]  # of review, by key
     ranks: dict[str, dict[str, int]]  # under each other metric, by key
+    headwords: dict[str, str]  # of the terms that have an entry, by key
+    # Entries that match the search but are not in this ranking: `key`, `headword` and `status`.
+    unranked: list[Document] = field(default_factory=list)
 
 
 def read_terms(
@@ -54,17 +60,24 @@ def read_terms(
     def read(run: Document) -> Terms:
         name = chosen_metric(run, metric)
         collection = runs.collection(database, run["_id"], name)
-        settle(database)
-        where = narrowed(words, min_frequency) | _with_status(database, status, key)
+        glossary = read_glossary(database, run)
+        where = narrowed(words, min_frequency) | _with_status(glossary, status, key)
+        unranked: list[Document] = []
         if search.strip():
-            found = searched(collection, search, where, offset, limit)
+            entries = glossary.search(search)
+            keys = [term.key for entry in entries for term in glossary.terms(entry)]
+            found = searched(collection, search, where, offset, limit, keys=keys)
+            if not (offset or key or words or min_frequency > 1):
+                ranked = details.ranked(database, run["_id"], name, keys, [])
+                unranked = _unranked(glossary, entries, ranked, status)
         elif where:
             found = filtered(collection, where, offset, limit)
         else:
             rows = page(collection, offset, limit)
-            return listed(database, run, name, rows, run["metrics"][name]["rows"])
+            return listed(database, glossary, run, name, rows, run["metrics"][name]["rows"])
         rows = _at(collection, found.ranks, FIELDS)
-        return listed(database, run, name, rows, found.total, found.more)
+        terms = listed(database, glossary, run, name, rows, found.total, found.more)
+        return replace(terms, unranked=unranked)
 
     with open_corpus(uri, corpus_name) as database:
         return from_one_run(database, run_id, read)
@@ -79,8 +92,20 @@ def chosen_metric(run: Document, metric: str | None) -> str:
     return name
 
 
+def _unranked(
+    glossary: Glossary, entries: list[Entry], ranked: Container[str], status: Status | None
+) -> list[Document]:
+    found = (
+        {"key": glossary.key(entry), "headword": entry.headword, "status": glossary.status(entry)}
+        for entry in entries
+        if not any(term.key in ranked for term in glossary.terms(entry))
+    )
+    return list(islice((row for row in found if status in (None, row["status"])), UNRANKED_ENTRIES))
+
+
 def listed(
     database: Database,
+    glossary: Glossary,
     run: Document,
     metric: str,
     rows: list[Document],
@@ -96,15 +121,16 @@ def listed(
         for other in run["metrics"]
         if other != metric
     }
-    return Terms(run["_id"], metric, total, rows, more, statuses(database, keys), ranks)
+    statuses = {key: glossary.term_status(key) for key in keys}
+    return Terms(run["_id"], metric, total, rows, more, statuses, ranks, glossary.headwords(keys))
 
 
-def _with_status(database: Database, status: Status | None, key: str | None) -> Document:
+def _with_status(glossary: Glossary, status: Status | None, key: str | None) -> Document:
     wanted: Document = {} if key is None else {"$in": [key]}
     if status == "undecided":
-        wanted["$nin"] = list(decided_keys(database))
+        wanted["$nin"] = list(glossary.decided)
     elif status:
-        keys = (name for name, given in decided_keys(database).items() if given == status)
+        keys = (name for name, given in glossary.decided.items() if given == status)
         wanted["$in"] = [name for name in keys if key in (None, name)]
     return {"key": wanted} if wanted else {}
 
@@ -112,7 +138,7 @@ def _with_status(database: Database, status: Status | None, key: str | None) -> 
 def from_one_run(
     database: Database, run_id: str | None, read: Callable[[Document], Result]
 ) -> Result:
-    """What `read` gives for the record of a readable run that was whole throughout."""
+    """Call `read` with a run's record, and start again if the run was pruned meanwhile."""
     while True:
         run = readable_run(database, run_id)
         try:

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 
 from termloom.errors import TermloomError, UsageError
-from termloom.store.review_log import StaleError
+from termloom.glossary.changes import StaleError
 from termloom.store.terms import NoTermsError
 from termloom.web import (
     api,

@@ -18,6 +18,7 @@ from termloom.web.parameters import (
     Key,
     Limit,
     Offset,
+    SearchText,
 )
 from termloom.web.render import PAGE_ROWS
 
@@ -52,10 +53,11 @@ def list_entries(
     name: CorpusName,
     uri: MongoUri,
     status: Status | None = None,
+    q: SearchText = "",
     offset: Offset = 0,
     limit: Limit = PAGE_ROWS,
 ) -> Json:
-    return read_entries(uri, name, status, offset, limit)
+    return read_entries(uri, name, status, offset, limit, q)
 
 
 @router.get("/export")

@@ -1,25 +1,25 @@
 """The JSON API of every change that a reviewer can make."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
-from uuid import uuid4
+from dataclasses import asdict
+from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi.responses import JSONResponse
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from termloom import glossary
-from termloom.glossary import Entry, Form, PartOfSpeech, Status, Usage, Verdict, importing
-from termloom.glossary.importing.entries import as_entries
-from termloom.store import review_log
+from termloom.glossary import PartOfSpeech, Status, Usage, Verdict, deciding, importing, intake
+from termloom.glossary.changes import Outcome, StaleError, counted
+from termloom.glossary.editing import Edit
 from termloom.store.mongo import open_corpus
 from termloom.store.reviews import Reviewer
-from termloom.store.terms import readable_run
 from termloom.web.access import CorpusName, Editor, MongoUri
-from termloom.web.parameters import (
-    Key,
-)
+from termloom.web.parameters import Key
 from termloom.web.render import PAGE_ROWS
 
+# An import reports this many rows of each result.
+REPORTED_ROWS = 500
 Json = dict[str, Any]
 Spelling = Annotated[
     str,
@@ -54,6 +54,8 @@ class Editing(Body):
     values: Values = Values()
     was: dict[str, str] = {}
     usages: dict[Spelling, Usage] = {}
+    was_usages: dict[str, Usage] | None = None
+    delete: list[str] = []
 
 
 class Merging(Body):
@@ -81,36 +83,55 @@ Reviewing = Annotated[Reviewer, Depends(_reviewer, scope="function")]
 
 @router.post("/decide")
 def decide(reviewer: Reviewing, asked: Deciding) -> Json:
-    change = reviewer.decide(asked.keys, asked.status, asked.seen)
-    return {"summary": change.summary, "statuses": reviewer.statuses(asked.keys)}
+    summary, now = reviewer.decide(asked.keys, asked.status, asked.seen), reviewer.glossary()
+    # A merged entry stands for several terms, and they have all changed.
+    keys = deciding.keys_of(now, (entry for key in asked.keys for entry in now.find(key)))
+    return {
+        "summary": summary,
+        "statuses": deciding.statuses(now, asked.keys),
+        "related": deciding.statuses(now, [key for key in keys if key not in asked.keys]),
+    }
 
 
-@router.post("/edit")
-def edit(reviewer: Reviewing, asked: Editing) -> Json:
+@router.post("/edit", response_model=None)
+def edit(reviewer: Reviewing, asked: Editing) -> Json | JSONResponse:
     values = asked.values.model_dump(exclude_none=True)
-    change = reviewer.edit(asked.key, asked.entry, values, asked.was, asked.usages)
-    return {"summary": change.summary}
+    change = Edit(values, asked.was, asked.usages, asked.was_usages, asked.delete)
+    try:
+        outcome = reviewer.edit(asked.key, asked.entry, change)
+    except StaleError as error:
+        return JSONResponse(
+            {"detail": str(error), "clashes": list(map(asdict, error.clashes))}, 409
+        )
+    return _answer(reviewer, outcome, asked.key)
 
 
 @router.post("/merge")
 def merge(reviewer: Reviewing, asked: Merging) -> Json:
-    return {"summary": reviewer.merge(asked.keys).summary}
+    return _answer(reviewer, reviewer.merge(asked.keys), asked.keys[0])
 
 
 @router.post("/split")
 def split(reviewer: Reviewing, asked: Splitting) -> Json:
-    return {"summary": reviewer.split(asked.key, asked.entry, asked.spellings).summary}
+    return _answer(reviewer, reviewer.split(asked.key, asked.entry, asked.spellings), asked.key)
 
 
 @router.post("/add")
 def add(reviewer: Reviewing, asked: Adding) -> Json:
-    entry = Entry(uuid4().hex, [Form(asked.term, "preferred")], definition=asked.definition)
-    return {"summary": reviewer.add([(entry, "accepted")], f"Added “{asked.term}”").summary}
+    return _answer(reviewer, reviewer.add(asked.term, asked.definition), asked.term)
+
+
+def _answer(reviewer: Reviewer, outcome: Outcome, key: str) -> Json:
+    """`key` finds the changed entry now. It is None if nothing changed."""
+    entry = next(filter(None, outcome.edits.values()), None)
+    return {"summary": outcome.summary, "key": entry and reviewer.glossary().key(entry, near=key)}
 
 
 @router.post("/undo")
 def undo(reviewer: Reviewing) -> Json:
-    return {"summary": review_log.undo(reviewer.database, reviewer.name).summary}
+    undone = reviewer.undo()
+    statuses = deciding.statuses(reviewer.glossary(), undone.keys)
+    return {"summary": undone.summary, "kind": undone.kind, "statuses": statuses}
 
 
 async def _upload(request: Request) -> bytes:
@@ -130,10 +151,21 @@ def import_glossary(
     data: Annotated[bytes, Depends(_upload)],
     filename: Annotated[str, Query(max_length=255)],
     status: Verdict = "accepted",
+    preview: bool = False,
+    overwrite: bool = False,
 ) -> Json:
-    file = importing.read_glossary(filename, data, readable_run(reviewer.database)["language"])
-    found = as_entries(file, status)
-    entries = f"{len(found):,} {'entry' if len(found) == 1 else 'entries'}"
-    change = reviewer.add(found, f"Imported {entries} from {filename}")
-    summary = ". Skipped ".join([change.summary, *file.skipped])
-    return {"summary": summary, "entries": len(found), "skipped": file.skipped}
+    file = importing.read_glossary(filename, data, reviewer.glossary().language)
+    reports = reviewer.take_in(file.entries, filename, status, overwrite=overwrite, preview=preview)
+    size = counted(len(reports), "entry", "entries")
+    summary = f"{filename} has {size}" if preview else f"Imported {size} from {filename}"
+    summary += f": {intake.describe_results(reports)}"
+    if file.skipped and not preview:
+        summary += f". Not read: {'; '.join(file.skipped)}"
+    by_result = ([r for r in reports if r.result == result] for result in get_args(intake.Result))
+    return {
+        "summary": summary,
+        "entries": len(reports),
+        "counts": intake.count_results(reports),
+        "rows": [asdict(report) for rows in by_result for report in rows[:REPORTED_ROWS]],
+        "skipped": file.skipped,
+    }

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Response
 
-from termloom.glossary import Status
 from termloom.store import details, runs
 from termloom.store.entries import read_entries
 from termloom.store.mongo import open_corpus
@@ -13,6 +12,8 @@ from termloom.web.corpus_page import Page
 from termloom.web.parameters import (
     Key,
     PageNumber,
+    SearchText,
+    StatusFilter,
 )
 from termloom.web.render import PAGE_ROWS, Paging
 
@@ -42,9 +43,10 @@ def glossary_page(
     show: Page,
     corpus: CorpusName,
     uri: MongoUri,
-    status: Status | None = None,
+    status: StatusFilter = None,
+    q: SearchText = "",
     page: PageNumber = 1,
 ) -> Response:
-    found = read_entries(uri, corpus, status, Paging(page).offset, PAGE_ROWS)
+    found = read_entries(uri, corpus, status, Paging(page).offset, PAGE_ROWS, q)
     paging = Paging(page, found["total"])
-    return show("glossary.html", section="glossary", chosen=status, paging=paging, **found)
+    return show("glossary.html", section="glossary", chosen=status, q=q, paging=paging, **found)

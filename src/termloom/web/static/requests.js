@@ -16,6 +16,8 @@ export async function post(url, body = {}) {
   });
   const answer = await response.json().catch(() => ({}));
   if (response.status === 401) throw new Error("your login has ended; log in again in a new tab");
-  if (!response.ok) throw new Error(typeof answer.detail === "string" ? answer.detail : response.statusText);
+  if (!response.ok) {
+    throw new Error(typeof answer.detail === "string" ? answer.detail : response.statusText, { cause: answer });
+  }
   return answer;
 }

@@ -1,9 +1,12 @@
 // Reviewing by keyboard or button: on a list's selected rows, else its current row, or on one term.
-import { editsOf } from "./entry.js";
+import { sentence } from "./elements.js";
+import { discardUnsaved, editsOf, keepUnsaved, markSaved, restoreUnsaved, showClashes } from "./entry.js";
+import { showPreview } from "./preview.js";
 import { post, say } from "./requests.js";
 
 const api = document.getElementById("actions").dataset.api;
 const term = document.querySelector("h1[data-key]");
+const preview = document.getElementById("preview");
 const all = (selector) => [...document.querySelectorAll(selector)];
 const rows = () => all("tr[data-key]");
 const current = () => document.querySelector("tr.current");
@@ -12,30 +15,24 @@ const selected = () => rows().filter((row) => box(row).checked);
 
 // Changes go one at a time, so that a quick Undo takes back the right one.
 let last = Promise.resolve();
-function send(change) {
-  last = last.then(change).catch((error) => say(error.message, true));
-}
+const send = (change) => (last = last.then(change).catch((error) => say(error.message, true)));
 
-// Where the user was, and what was said, outlast a reload.
-function reload(said, key = current()?.dataset.key) {
-  sessionStorage.setItem("termloom", JSON.stringify({ said, key }));
-  location.reload();
-}
+// An undo moves the cursor when its answer comes, so the keys pressed after it must wait.
+let undoing = null;
+let reloading = false;
+const afterUndo = (act) => (undoing ? undoing.then(() => afterUndo(act)) : reloading || act());
 
-async function saveEntries() {
-  let answer;
-  for (const edits of all("form.entry").map(editsOf).filter(Boolean)) {
-    answer = await post(`${api}/edit`, { key: term.dataset.key, ...edits });
-  }
-  return answer;
-}
+// The message and the cursor outlast a reload, and the cursor a visit to a term's page.
+const cursorName = () => `termloom cursor ${location.pathname}${location.search}`;
+const keepCursor = (cursor) => sessionStorage.setItem(cursorName(), JSON.stringify(cursor));
 
-// What is typed in an entry is saved first, since the page is then loaded again.
-function change(action, body) {
-  send(async () => {
-    await saveEntries();
-    reload((await post(`${api}/${action}`, body)).summary);
-  });
+function reload(said) {
+  reloading = true;
+  sessionStorage.setItem("termloom said", said);
+  const address = new URL(location);
+  if (!term || address.searchParams.get("key") === term.dataset.key) return location.reload();
+  address.searchParams.set("key", term.dataset.key);
+  location.replace(address);
 }
 
 function moveTo(row) {
@@ -43,6 +40,44 @@ function moveTo(row) {
   current()?.classList.remove("current");
   row.classList.add("current");
   row.scrollIntoView({ block: "nearest" });
+  keepCursor({ key: row.dataset.key, place: rows().indexOf(row) });
+}
+
+async function saveEntries() {
+  let answer;
+  for (const form of all("form.entry")) {
+    const edits = editsOf(form);
+    if (!edits) continue;
+    answer = await post(`${api}/edit`, { key: term.dataset.key, ...edits }).catch((error) => {
+      showClashes(form, error.cause?.clashes ?? [], save);
+      throw error;
+    });
+    markSaved(form, edits);
+    term.dataset.key = answer.key ?? term.dataset.key;
+  }
+  return answer;
+}
+
+const save = () => send(async () => reload((await saveEntries())?.summary ?? "nothing had changed"));
+
+// What is typed in an entry is saved first, since the page is then loaded again.
+function change(action, body) {
+  send(async () => {
+    await saveEntries();
+    const { summary, key } = await post(`${api}/${action}`, body());
+    if (key && term) term.dataset.key = key;
+    else if (key) keepCursor({ key, place: 0 });
+    reload(summary);
+  });
+}
+
+function showStatuses(statuses) {
+  const changed = rows().filter((row) => Object.hasOwn(statuses, row.dataset.key));
+  for (const row of changed) {
+    const now = (row.dataset.status = statuses[row.dataset.key]);
+    Object.assign(row.querySelector(".status"), { className: `badge status ${now}`, textContent: sentence(now) });
+  }
+  return changed;
 }
 
 function decide(status) {
@@ -52,78 +87,127 @@ function decide(status) {
     const seen = Object.fromEntries(chosen.map(({ dataset }) => [dataset.key, dataset.status]));
     return { keys: Object.keys(seen), status, seen };
   };
-  if (term) return change("decide", body());
+  if (term) return change("decide", body);
   for (const tick of all(".tick input")) tick.checked = false;
   moveTo(chosen.at(-1).nextElementSibling);
   send(async () => {
-    const { summary, statuses } = await post(`${api}/decide`, body());
-    for (const row of rows().filter((row) => Object.hasOwn(statuses, row.dataset.key))) {
-      const now = (row.dataset.status = statuses[row.dataset.key]);
-      const badge = { className: `badge status ${now}`, textContent: now[0].toUpperCase() + now.slice(1) };
-      Object.assign(row.querySelector(".status"), badge);
+    const { summary, statuses, related } = await post(`${api}/decide`, body());
+    showStatuses({ ...related, ...statuses });
+    say(summary, Object.values(statuses).some((now) => now !== status));
+    if (all("#queue").length && !all("[data-status=undecided]").length && !undoing) {
+      keepCursor({ place: 0 });
+      reload(summary);
     }
-    if (Object.values(statuses).includes("conflict")) {
-      say("someone has just decided otherwise; both are kept until you decide again", true);
-    } else say(summary);
-    if (all("#queue").length && !all("[data-status=undecided]").length) reload(summary, null);
   });
 }
+
+function undo() {
+  undoing = send(async () => {
+    const { summary, kind, statuses } = await post(`${api}/undo`);
+    const [row] = showStatuses(statuses);
+    moveTo(row);
+    if (row && kind === "decision") return say(summary);
+    // If the term is not in the list afterwards, no row is current, so that A accepts no other.
+    if (kind === "decision") keepCursor({ key: Object.keys(statuses)[0] });
+    reload(summary);
+  }).then(() => (undoing = null));
+}
+
+// The file and the status that the preview is about.
+let upload;
+function importPath(options) {
+  const overwrite = preview.querySelector("input").checked;
+  return `import?${new URLSearchParams({ filename: upload.file.name, status: upload.status, overwrite, ...options })}`;
+}
+
+function previewImport() {
+  say(`reading ${upload.file.name}…`);
+  send(async () => {
+    showPreview(preview, await post(`${api}/${importPath({ preview: true })}`, upload.file));
+    say("check the preview, then apply the import");
+  });
+}
+preview?.addEventListener("change", previewImport);
 
 const ACTIONS = {
   accepted: () => decide("accepted"),
   rejected: () => decide("rejected"),
   undecided: () => decide("undecided"),
-  undo: () => send(async () => reload((await post(`${api}/undo`)).summary)),
+  undo,
   merge() {
     const keys = selected().map((row) => row.dataset.key);
     if (keys.length < 2) say("select two or more terms to merge; the first gives the headword", true);
-    else change("merge", { keys });
+    else change("merge", () => ({ keys }));
   },
   split(button) {
     const spellings = [button.closest("[data-spelling]").dataset.spelling];
-    change("split", { key: term.dataset.key, entry: button.form.dataset.entry, spellings });
+    change("split", () => ({ key: term.dataset.key, entry: button.form.dataset.entry, spellings }));
+  },
+  delete(button) {
+    button.closest("[data-spelling]").classList.add("deleted");
+    keepUnsaved(button.form);
+    save();
+  },
+  discard(button) {
+    discardUnsaved(button.form);
+    reload("discarded what was not saved");
+  },
+  apply() {
+    preview.hidden = true;
+    say(`importing ${upload.file.name}…`);
+    change(importPath(), () => upload.file);
+  },
+  cancel() {
+    preview.hidden = true;
+    say("nothing was imported");
   },
 };
-const down = () => moveTo(current()?.nextElementSibling);
+const down = () => moveTo(current() ? current().nextElementSibling : rows()[0]);
 const up = () => moveTo(current()?.previousElementSibling);
 const ROW_KEYS = {
   j: down, arrowdown: down, k: up, arrowup: up,
-  x: () => box(current()).click(),
-  enter: () => current().querySelector("a").click(),
+  x: () => current() && box(current()).click(),
+  enter: () => current()?.querySelector("a").click(),
   "/": () => document.querySelector("[type=search]")?.select(),
 };
 
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("textarea, select, input:not([type=checkbox])")) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("#preview")) return;
+  // A filter keeps the focus once it is chosen, but letters are still meant for the list.
+  const inFilter = event.target.matches("#search select") && /^[a-z/]$/.test(key);
+  if (!inFilter && event.target.matches("textarea, select, input:not([type=checkbox])")) {
     if (key === "arrowdown" && event.target.type === "search") event.target.blur();
     return;
   }
   if (key === "enter" && event.target.matches("a, button")) return;
   const button = all("#actions button").find((b) => b.ariaKeyShortcuts.toLowerCase() === key);
-  const act = button ? ACTIONS[button.dataset.action] : current() && ROW_KEYS[key];
+  const act = button ? ACTIONS[button.dataset.action] : rows().length && ROW_KEYS[key];
   if (!act) return;
   event.preventDefault();
+  if (inFilter) event.target.blur();
   // A key that is held down must not run through the list.
-  if (!(button && event.repeat)) act();
+  if (!(button && event.repeat)) afterUndo(act);
 });
 
 addEventListener("click", ({ target }) => {
   const button = target.closest("[data-action]");
-  if (button) ACTIONS[button.dataset.action](button);
+  if (button) afterUndo(() => ACTIONS[button.dataset.action](button));
+  else if (target.closest("[data-restart], nav a")) keepCursor({ place: 0 });
   else if (target.matches("[data-all]")) for (const row of rows()) box(row).checked = target.checked;
   else moveTo(target.closest("tr[data-key]"));
 });
 
 const FORMS = {
-  add: ({ term }) => change("add", { term }),
-  merge: ({ other }) => change("merge", { keys: [term.dataset.key, other] }),
-  import({ file, status }) {
-    say(`importing ${file.name}…`);
-    change(`import?${new URLSearchParams({ filename: file.name, status })}`, file);
+  add: ({ term }) => change("add", () => ({ term })),
+  merge: ({ other }) => change("merge", () => ({ keys: [term.dataset.key, other] })),
+  import(chosen) {
+    upload = chosen;
+    preview.hidden = true;
+    preview.querySelector("input").checked = false;
+    previewImport();
   },
-  entry: () => send(async () => reload((await saveEntries())?.summary ?? "nothing had changed")),
+  entry: save,
 };
 
 addEventListener("submit", (event) => {
@@ -136,9 +220,16 @@ addEventListener("submit", (event) => {
 
 addEventListener("results", () => rows()[0]?.classList.add("current"));
 
-const { said, key } = JSON.parse(sessionStorage.getItem("termloom")) ?? {};
-sessionStorage.removeItem("termloom");
+// Going back shows the browser's old copy of the page, without the decisions made since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") location.reload();
+
+const said = sessionStorage.getItem("termloom said");
+sessionStorage.removeItem("termloom said");
 if (said) say(said);
-moveTo(rows().find((row) => row.dataset.key === key) ?? rows()[0]);
-if (said && !key) scrollTo(0, 0);
+const { key, place } = JSON.parse(sessionStorage.getItem(cursorName())) ?? { place: 0 };
+const atPlace = place === undefined ? undefined : rows()[Math.min(place, rows().length - 1)];
+moveTo(rows().find((row) => row.dataset.key === key) ?? atPlace);
+if (said && !key && !term) scrollTo(0, 0);
+all("form.entry").forEach(restoreUnsaved);
 window.focus();

@@ -11,8 +11,8 @@ async function search() {
     const response = await fetch(url, { signal: request.signal });
     if (!response.ok) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    for (const id of ["metrics", "count", "results"]) {
-      document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
+    for (const part of document.querySelectorAll("[data-searched]")) {
+      part.replaceChildren(...page.getElementById(part.id).childNodes);
     }
   } catch (error) {
     // Loading the page itself shows what went wrong.

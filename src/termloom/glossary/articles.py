@@ -1,0 +1,91 @@
+"""Putting a glossary together for export, for the command and the platform alike."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from math import inf
+
+from termloom.glossary import Status
+from termloom.glossary.drafts import draft_entries
+from termloom.glossary.entries import Entry, Variant
+from termloom.glossary.ranked import RankedTerms
+from termloom.glossary.snapshot import Glossary
+from termloom.methods.terms.contexts import Context
+from termloom.text.keys import concept
+
+_BATCH_ENTRIES = 2_000
+
+
+@dataclass(frozen=True)
+class Article:
+    """An entry with what the corpus says of it."""
+
+    entry: Entry
+    status: Status = "undecided"
+    rank: int | None = None
+    frequency: int = 0
+    contexts: list[Context] = field(default_factory=list)
+    corpus_part_of_speech: str = "noun"
+
+    @property
+    def part_of_speech(self) -> str:
+        return self.entry.part_of_speech or self.corpus_part_of_speech
+
+    @property
+    def languages(self) -> dict[str, list[Variant]]:
+        """The variants of each language, with the headword's language first."""
+        found: dict[str, list[Variant]] = {}
+        for variant in self.entry.variants:
+            found.setdefault(variant.language, []).append(variant)
+        return found
+
+
+def articles(
+    glossary: Glossary, ranking: RankedTerms, *, accepted: bool = False, contexts: int = 1
+) -> Iterator[Article]:
+    """In the ranking's order, and then the entries that it does not list."""
+    entries = [e for e in glossary.search() if not accepted or glossary.status(e) == "accepted"]
+    reviewed = _reviewed(glossary, ranking, entries, contexts)
+    drafts = () if accepted else _drafts(glossary, ranking, contexts)
+    return heapq.merge(reviewed, drafts, key=lambda article: article.rank or inf)
+
+
+def _reviewed(
+    glossary: Glossary, ranking: RankedTerms, entries: Sequence[Entry], contexts: int
+) -> Iterator[Article]:
+    terms = {entry.id: glossary.terms(entry) for entry in entries}
+    ranks = ranking.ranks({term.key for held in terms.values() for term in held})
+
+    def rank(entry: Entry) -> int | None:
+        return min((ranks[term.key] for term in terms[entry.id] if term.key in ranks), default=None)
+
+    ordered = sorted(entries, key=lambda entry: rank(entry) or inf)
+    for start in range(0, len(ordered), _BATCH_ENTRIES):
+        batch = ordered[start : start + _BATCH_ENTRIES]
+        descriptions = ranking.describe([glossary.key(entry) for entry in batch], contexts)
+        for entry, described in zip(batch, descriptions, strict=True):
+            yield Article(
+                glossary.shown(entry),
+                glossary.status(entry),
+                rank(entry),
+                sum(term.frequency for term in terms[entry.id]),
+                described.contexts,
+                described.part_of_speech,
+            )
+
+
+def _drafts(glossary: Glossary, ranking: RankedTerms, contexts: int) -> Iterator[Article]:
+    for rows in ranking.pages():
+        if glossary.entries:
+            rows = [row for row in rows if not glossary.about(concept(row["key"]))]
+        drafts = draft_entries(rows, ranking.language)
+        descriptions = ranking.describe([row["key"] for row in rows], contexts)
+        for row, draft, described in zip(rows, drafts, descriptions, strict=True):
+            yield Article(
+                glossary.draft(draft),
+                "undecided",
+                row["rank"],
+                row["frequency"],
+                described.contexts,
+                described.part_of_speech,
+            )

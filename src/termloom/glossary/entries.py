@@ -1,0 +1,142 @@
+"""An entry: what people have said about one concept, and who said it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from termloom.errors import UsageError
+from termloom.glossary import MAX_VARIANTS, Status, Usage, Verdict, status_of
+
+TEXTS = ("definition", "note", "subject", "part_of_speech")
+# In `set_by`, this and a language's code name the definition in that language.
+OTHER_DEFINITION = "definition in "
+
+
+@dataclass(frozen=True)
+class Author:
+    """Who makes a change, and when."""
+
+    name: str
+    at: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+@dataclass(frozen=True)
+class Variant:
+    text: str
+    language: str
+    usage: Usage = "admitted"
+    acronym: bool = False
+    # The key of the ranked term in which it was seen.
+    key: str | None = None
+    # Who typed it or chose its usage. None if it was only found in the corpus.
+    by: str | None = None
+    # When several entries have spellings of one ranked term, the lowest sense holds that term.
+    sense: int = 0
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    by: str
+    at: datetime
+    term: str  # the headword that was decided on, which tells the sides of a merge apart
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    variants: tuple[Variant, ...]  # the first is the headword
+    decisions: tuple[Decision, ...] = ()
+    definition: str = ""
+    note: str = ""
+    subject: str = ""
+    part_of_speech: str = ""
+    other_definitions: Mapping[str, str] = field(default_factory=dict)  # by language
+    # Who set the headword and each of the texts, by the field's name.
+    set_by: Mapping[str, str] = field(default_factory=dict)
+    # Spellings that were deleted or split off. No refresh or import brings them back.
+    removed: tuple[str, ...] = ()
+    last_change: Author | None = field(default=None, compare=False)
+
+    @property
+    def headword(self) -> str:
+        return self.variants[0].text
+
+    @property
+    def language(self) -> str:
+        """The language of the headword and the definition."""
+        return self.variants[0].language
+
+    @property
+    def status(self) -> Status:
+        """By its own decisions. `Glossary.status` also considers entries about the same term."""
+        return status_of(decision.verdict for decision in self.decisions)
+
+    def in_language(self, language: str) -> list[Variant]:
+        return [variant for variant in self.variants if variant.language == language]
+
+    def variant(self, text: str, language: str | None = None) -> Variant | None:
+        """With no language, the headword's is tried first and then any other."""
+        found = [variant for variant in self.variants if variant.text == text]
+        exact = (variant for variant in found if variant.language == (language or self.language))
+        return next(exact, found[0] if found and not language else None)
+
+    def was_removed(self, text: str) -> bool:
+        return text.lower() in map(str.lower, self.removed)
+
+    def with_text(self, name: str, value: str, by: str) -> Self:
+        if value == getattr(self, name):
+            return self
+        changed: dict[str, Any] = {name: value, "set_by": {**self.set_by, name: by}}
+        return replace(self, **changed)
+
+    def with_other_definition(self, language: str, text: str, by: str) -> Self:
+        return replace(
+            self,
+            other_definitions={**self.other_definitions, language: text},
+            set_by={**self.set_by, OTHER_DEFINITION + language: by},
+        )
+
+    def with_variant(self, variant: Variant) -> Self:
+        """Add the variant, or put it in the place of the one with its spelling."""
+        old = self.variant(variant.text, variant.language)
+        variants = tuple(variant if own is old else own for own in self.variants)
+        return replace(
+            self,
+            variants=variants if old else (*variants, variant),
+            removed=tuple(text for text in self.removed if text != variant.text),
+        )
+
+    def with_headword(self, variant: Variant, by: str) -> Self:
+        """The former headword stays as an admitted variant."""
+        if variant.text == self.headword:
+            return self
+        former, *others = self.with_variant(variant).variants
+        return replace(
+            self,
+            variants=(
+                replace(variant, usage="preferred", by=by),
+                replace(former, usage="admitted"),
+                *(other for other in others if other is not variant),
+            ),
+            decisions=tuple(
+                replace(decision, term=variant.text) if decision.term == former.text else decision
+                for decision in self.decisions
+            ),
+            set_by={**self.set_by, "headword": by},
+            removed=tuple(text for text in self.removed if text != variant.text),
+        )
+
+    def without(self, *variants: Variant) -> Self:
+        return replace(
+            self,
+            variants=tuple(variant for variant in self.variants if variant not in variants),
+            removed=tuple(dict.fromkeys([*self.removed, *(variant.text for variant in variants)])),
+        )
+
+    def checked(self) -> Self:
+        """The corpus supplies up to `MAX_VARIANTS`, and people may add as many again."""
+        if len(self.variants) > 2 * MAX_VARIANTS:
+            raise UsageError(f"the entry “{self.headword}” would have too many variants; split it")
+        return self

@@ -1,0 +1,72 @@
+"""What the glossary needs to know about ranked terms, wherever they are kept."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol
+
+import polars as pl
+
+from termloom.methods.terms.contexts import Context
+from termloom.text.keys import concept
+
+# A term as `extract` gives it.
+Row = Mapping[str, Any]
+_PAGE_ROWS = 30_000
+
+
+@dataclass(frozen=True)
+class Description:
+    """How the corpus uses a term."""
+
+    part_of_speech: str = "noun"
+    contexts: list[Context] = field(default_factory=list)
+
+
+class RankedTerms(Protocol):
+    @property
+    def language(self) -> str: ...
+
+    def by_concept(self, concepts: Collection[str]) -> Mapping[str, Row]:
+        """The rows of those concepts that are listed. They need not have a rank."""
+
+    def with_acronyms(self, acronyms: Collection[str]) -> Iterable[Row]: ...
+
+    def ranks(self, keys: Collection[str]) -> Mapping[str, int]: ...
+
+    def pages(self) -> Iterator[Sequence[Row]]:
+        """All the rows, in rank order."""
+
+    def describe(self, keys: Sequence[str], contexts: int) -> list[Description]: ...
+
+
+@dataclass(frozen=True)
+class TermTable:
+    """Ranked terms in memory."""
+
+    rows: pl.DataFrame
+    language: str
+
+    def by_concept(self, concepts: Collection[str]) -> Mapping[str, Row]:
+        places = self._places
+        return {
+            name: self.rows.row(places[name], named=True) for name in concepts if name in places
+        }
+
+    def with_acronyms(self, acronyms: Collection[str]) -> Iterable[Row]:
+        wanted = pl.element().is_in(list(acronyms))
+        return self.rows.filter(pl.col("acronyms").list.eval(wanted).list.any()).to_dicts()
+
+    def ranks(self, keys: Collection[str]) -> Mapping[str, int]:
+        rows = self.by_concept([concept(key) for key in keys])
+        return {row["key"]: row["rank"] for row in rows.values()}
+
+    def pages(self) -> Iterator[Sequence[Row]]:
+        return (page.to_dicts() for page in self.rows.iter_slices(_PAGE_ROWS))
+
+    def describe(self, keys: Sequence[str], contexts: int) -> list[Description]:
+        return [Description() for _ in keys]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {concept(key): place for place, key in enumerate(self.rows["key"])}
