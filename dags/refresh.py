@@ -1,7 +1,6 @@
 """One Airflow DAG for each corpus file: from its sources to its published terms."""
 
 from datetime import datetime, timedelta
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +10,17 @@ from airflow.settings import TIMEZONE
 from termloom.config.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, corpus_files
 from termloom.config.home import Home
 from termloom.errors import TermloomError
-from termloom.pipeline.corpus import Corpus, load_corpus
+from termloom.pipeline.corpus import load_corpus
 from termloom.plugins import operators
 from termloom.plugins.operators import StageOperator
+from termloom.plugins.ranking_tasks import (
+    Tasks,
+    ranking_tasks,
+    remembered_corpora,
+    with_tasks_in_use,
+)
 
+TAGS = {"termloom"}
 TASK_DEFAULTS = {
     "owner": "termloom",
     "retries": 2,
@@ -41,11 +47,12 @@ def form() -> dict[str, Param]:
     }
 
 
-def corpus_dag(name: str, file: Path, **settings: Any) -> DAG:
+def corpus_dag(name: str, file: Path | None, **settings: Any) -> DAG:
+    # No run is due for a time before the file was saved.
+    saved = datetime.fromtimestamp(int(file.stat().st_mtime), TIMEZONE) if file else None
     return DAG(
         DAG_PREFIX + name,
-        # No run is due for a time before the file was saved.
-        start_date=datetime.fromtimestamp(int(file.stat().st_mtime), TIMEZONE),
+        start_date=saved,
         catchup=False,
         max_active_runs=1,
         is_paused_upon_creation=False,
@@ -54,56 +61,51 @@ def corpus_dag(name: str, file: Path, **settings: Any) -> DAG:
     )
 
 
-def ranking_tasks(corpus: Corpus) -> list[StageOperator]:
-    task = partial(StageOperator, corpus=corpus)
-    tasks = [task(task_id=f"score_{m}", stage="score", values=(m,)) for m in corpus.metrics]
-    tasks += [
-        task(task_id=f"keywords_{m}", stage="store_keywords", values=(m,)) for m in corpus.keywords
-    ]
-    if corpus.collocations:
-        tasks.append(task(task_id="collocations", stage="store_collocations"))
-    return [*tasks, task(task_id="examples", stage="store_examples")]
-
-
-def refresh_dag(corpus: Corpus, file: Path) -> DAG:
+def refresh_dag(name: str, file: Path | None, rankings: Tasks, **settings: Any) -> DAG:
     def task(stage: str, kind: type[StageOperator] = StageOperator) -> StageOperator:
-        return kind(task_id=stage, corpus=corpus, stage=stage)
+        return kind(task_id=stage, corpus=name, stage=stage)
 
-    with corpus_dag(
-        corpus.name,
-        file,
-        description=f"Rank the terms of the corpus {corpus.name}.",
-        schedule=corpus.schedule,
-        params=form(),
-        tags={"termloom"},
-    ) as dag:
+    with corpus_dag(name, file, params=form(), **settings) as dag:
         (
             task(operators.INGEST, operators.IngestOperator)
             >> task("check_documents")
             >> task("preprocess")
-            >> ranking_tasks(corpus)
+            >> [
+                operators.RankingOperator(task_id=task_id, corpus=name, stage=stage, values=values)
+                for task_id, (stage, *values) in rankings.items()
+            ]
             >> task("check_scores")
             >> task("publish", operators.PublishOperator)
         )
     return dag
 
 
-def fault_dag(file: Path, fault: str) -> DAG:
+def dag_of(home: Home, name: str, file: Path | None) -> DAG | None:
+    if file is None:
+        rankings = with_tasks_in_use(home, name, {})
+        text = "Its corpus file is gone, so this DAG goes when its runs have ended."
+        return refresh_dag(name, None, rankings, description=text, tags=TAGS) if rankings else None
+    try:
+        corpus = load_corpus(file)
+    except TermloomError as error:
+        return fault_dag(home, file, str(error))
+    rankings = with_tasks_in_use(home, name, ranking_tasks(corpus))
+    text = f"Rank the terms of the corpus {name}."
+    return refresh_dag(name, file, rankings, description=text, schedule=corpus.schedule, tags=TAGS)
+
+
+def fault_dag(home: Home, file: Path, fault: str) -> DAG:
     """An error raised here would hide every corpus, so a bad file gets a DAG that reports it."""
     name = file.stem if NAME.fullmatch(file.stem) else "misnamed.file"
-    tags = {"termloom", FAULT_TAG}
-    with corpus_dag(name, file, description=fault, schedule=NIGHTLY, tags=tags) as dag:
+    settings = {"description": fault, "schedule": NIGHTLY, "tags": {*TAGS, FAULT_TAG}}
+    if rankings := with_tasks_in_use(home, name, {}):
+        return refresh_dag(name, file, rankings, **settings)
+    with corpus_dag(name, file, **settings) as dag:
         operators.FaultOperator(task_id="read_corpus_file", fault=fault)
     return dag
 
 
-def dag_of(file: Path) -> DAG:
-    try:
-        return refresh_dag(load_corpus(file), file)
-    except TermloomError as error:
-        return fault_dag(file, str(error))
-
-
-globals().update(
-    {dag.dag_id: dag for dag in map(dag_of, corpus_files(Home.default().corpora).values())}
-)
+home = Home.default()
+files = dict.fromkeys(remembered_corpora(home)) | corpus_files(home.corpora)
+dags = (dag_of(home, name, file) for name, file in files.items())
+globals().update({dag.dag_id: dag for dag in dags if dag})

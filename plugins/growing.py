@@ -36,6 +36,8 @@ def _project() -> Iterator[Project]:
 @task
 def prepare(fields: list[str]) -> None:
     from termloom.bootcat import named, rounds
+    from termloom.pipeline.removal import refuse_old_data
+    from termloom.plugins import connections
 
     home = Home.default()
     # Only the form's fields are read, so a run's conf cannot choose files for the task to open.
@@ -50,6 +52,8 @@ def prepare(fields: list[str]) -> None:
                 "only the provider searxng takes a server; leave “SearXNG server” empty"
             )
         named.corpus_file(home, project.name, project)
+        stores = connections.mongo_uri, connections.lake_root
+        refuse_old_data(home, project.name, *stores, "choose another name")
         rounds.prepare(project, growth)
 
 

@@ -2,31 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
+from time import monotonic, sleep
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import BaseOperator, Context, SkipMixin
 from airflow.sdk.exceptions import AirflowTaskTimeout
 
+from termloom.config.corpus import corpus_files
+from termloom.config.home import Home
 from termloom.config.jobs import id_at
-from termloom.errors import TermloomError
-from termloom.pipeline.corpus import Corpus
+from termloom.errors import TermloomError, UnavailableError
+from termloom.pipeline.corpus import load_corpus
 from termloom.plugins import connections
 from termloom.plugins.failures import explain, is_hopeless, reporting_failure
 from termloom.plugins.links import TermsLink
+from termloom.plugins.ranking_tasks import ranking_tasks
 from termloom.plugins.tasks import Note, counts
 
 if TYPE_CHECKING:
     from termloom.pipeline.run import Run
 
 INGEST = "ingest"
+PARSE_SECONDS = 180
 
 
 class StageOperator(BaseOperator):
     """Runs one stage on Spark, and records a failure that no retry follows."""
 
     def __init__(
-        self, *, corpus: Corpus, stage: str, values: tuple[str, ...] = (), **kwargs: Any
+        self, *, corpus: str, stage: str, values: Sequence[str] = (), **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
         self.corpus, self.stage, self.values = corpus, stage, values
@@ -35,7 +41,7 @@ class StageOperator(BaseOperator):
         from termloom.pipeline.run import load_run
 
         run_id = context["ti"].xcom_pull(INGEST, key="run_id")
-        return load_run(connections.lake_root(), self.corpus.name, run_id, connections.mongo_uri())
+        return load_run(connections.lake_root(), self.corpus, run_id, connections.mongo_uri())
 
     def work(self, run: Run) -> Note:
         from termloom.plugins.routes import on_spark
@@ -64,12 +70,17 @@ class IngestOperator(StageOperator, SkipMixin):
         from termloom.pipeline.run import begin_run
 
         dag_run, params = context["dag_run"], context["params"]
+        file = corpus_files(Home.default().corpora).get(self.corpus)
+        if file is None:
+            raise TermloomError(f"the file of the corpus {self.corpus} is gone; add it again")
+        corpus = load_corpus(file)
+        _await_tasks(context, list(ranking_tasks(corpus)))
         chosen = {"min_frequency": params["min_frequency"]} if params["min_frequency"] else {}
         # A retry keeps this id. Clearing the DAG run starts it anew, and so gives a new one.
         run_id = id_at(dag_run.start_date or dag_run.run_after)
         run = begin_run(
             connections.lake_root(),
-            self.corpus.model_copy(update=chosen),
+            corpus.model_copy(update=chosen),
             run_id,
             connections.mongo_uri(),
             full=params["full"],
@@ -95,6 +106,23 @@ class IngestOperator(StageOperator, SkipMixin):
             context["ti"].xcom_push("return_value", note)  # skip() does not return
             self.skip(context["ti"], self.get_flat_relatives(upstream=False))
         return note
+
+
+def _await_tasks(context: Context, task_ids: list[str]) -> None:
+    """A metric that was added a moment ago has no task until Airflow reads the file again."""
+    ti, deadline = context["ti"], monotonic() + PARSE_SECONDS
+    while ti.get_ti_count(ti.dag_id, task_ids=task_ids, run_ids=[ti.run_id]) < len(task_ids):
+        if monotonic() > deadline:
+            raise UnavailableError("Airflow has not read the corpus file's last edit; try again")
+        sleep(2)
+
+
+class RankingOperator(StageOperator):
+    def work(self, run: Run) -> Note:
+        if self.task_id not in ranking_tasks(run.corpus):
+            self.log.info("This run began with settings that do not ask for %s.", self.task_id)
+            return {}
+        return super().work(run)
 
 
 class PublishOperator(StageOperator):

@@ -39,10 +39,12 @@ def random_texts(seed, count=40):
     ]
 
 
+def workspace_of(texts, engine, **options):
+    return preprocessed(partial(documents_from_texts, texts), Options(**options), engine)
+
+
 def evidence_of(texts, engine, **options):
-    return load_evidence(
-        preprocessed(partial(documents_from_texts, texts), Options(**options), engine)
-    )
+    return load_evidence(workspace_of(texts, engine, **options))
 
 
 def rows_of(evidence, metric):

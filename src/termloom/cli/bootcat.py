@@ -10,6 +10,7 @@ from typer import Argument, Option
 from termloom.cli.extract import TABLE_COLUMNS
 from termloom.cli.options import given, named_files, with_options
 from termloom.cli.output import FormatFlag, Output, OutputFlag
+from termloom.cli.platform import refuse_old_data
 from termloom.cli.progress_bar import progress_bar
 from termloom.cli.running import Running, default_top, say
 
@@ -85,6 +86,7 @@ def bootcat(
     options = ExtractOptions.parse({**growth.term_settings, "top": top or default_top(destination)})
     if add:
         named.corpus_file(home, name, project)
+        refuse_old_data(name, "choose another name")
     if not _grow(project, growth):
         return
 

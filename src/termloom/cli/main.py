@@ -19,6 +19,7 @@ from termloom.cli.keywords import keywords
 from termloom.cli.operations import backup, doctor, restore, rollback
 from termloom.cli.options import Command
 from termloom.cli.platform import add, down, refresh, status, up
+from termloom.cli.remove import remove
 from termloom.cli.running import say
 from termloom.cli.train import train_tagger
 from termloom.cli.users import USER_COMMANDS
@@ -26,7 +27,7 @@ from termloom.errors import TermloomError, UsageError
 
 PANELS: dict[str, list[Command]] = {
     "Commands": [extract, keywords, collocations, bootcat, evaluate, train_tagger],
-    "Platform": [up, down, status, add, refresh, search, export, collocates],
+    "Platform": [up, down, status, add, refresh, remove, search, export, collocates],
     "Operations": [doctor, rollback, backup, restore],
 }
 

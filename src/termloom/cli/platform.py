@@ -88,7 +88,7 @@ def add(
         str | None, Option(metavar="CRON|none", help="When to refresh. 02:00 daily unless given.")
     ] = None,
     replace: Annotated[
-        bool, Option("--replace", help="Replace the settings of a corpus of this name.")
+        bool, Option("--replace", help="Replace a corpus's settings, keeping its results.")
     ] = False,
 ) -> None:
     """Name a corpus, which gives it a DAG that refreshes its terms."""
@@ -101,6 +101,8 @@ def add(
     lists = given(keywords=keywords, collocations=collocations, script=script, pattern=pattern)
     corpus = define_corpus(own | lists | settings, Path.cwd())
     check_corpus(corpus)
+    if not replace:
+        refuse_old_data(name, "add --replace to keep them for the new sources")
     file = save_corpus(platform.home, corpus, replace=replace)
     platform.airflow.reread_corpora()
     print(f"Saved {file}; `termloom refresh {name}` ranks its terms now.")
@@ -131,6 +133,14 @@ def refresh(
         say(f"The refresh goes on at {run.page}")
         raise Exit(130) from None
     print_terms(platform, name, top)
+
+
+def refuse_old_data(name: str, alternative: str) -> None:
+    endpoints = find_endpoints()
+    from termloom.pipeline import removal
+
+    home = endpoints.platform.home
+    removal.refuse_old_data(home, name, endpoints.mongodb, endpoints.lake, alternative)
 
 
 def corpus_uri(name: str) -> str:

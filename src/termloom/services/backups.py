@@ -29,20 +29,23 @@ class Backup(BaseModel):
     reviews: dict[CorpusName, dict[CollectionName, CollectionCopy]]
 
 
-def back_up(home: Home, uri: str, file: Path) -> Backup:
+def back_up(home: Home, uri: str, file: Path, only: str | None = None) -> Backup:
+    def wanted(name: str) -> bool:
+        return bool(NAME.fullmatch(name)) and only in (None, name)
+
     if file.exists():
         raise UsageError(f"{file} exists; name a new file")
     if not file.parent.is_dir():
         raise UsageError(f"there is no folder {file.parent}; make it first")
     files = corpus_files(home.corpora)
     backup = Backup(
-        files={name: files[name].read_bytes() for name in filter(NAME.fullmatch, files)}, reviews={}
+        files={name: files[name].read_bytes() for name in filter(wanted, files)}, reviews={}
     )
     # Not only the corpora that have a file: deleting one leaves its reviews in MongoDB.
     with open_corpus(uri, "") as database:
         databases = database.client.list_database_names()
     ours = (name[len(DATABASE_PREFIX) :] for name in databases if name.startswith(DATABASE_PREFIX))
-    for name in filter(NAME.fullmatch, ours):
+    for name in filter(wanted, ours):
         with open_corpus(uri, name) as database:
             if copy := review_copies.take(database):
                 backup.reviews[name] = copy

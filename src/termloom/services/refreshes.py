@@ -31,7 +31,7 @@ class Api:
         if answer.status_code in (401, 403):  # a login lasts a day, and a refresh may take longer
             self._log_in()
             answer = self._send(method, f"/api/v2/{path}", body)
-        return {} if answer.status_code == 404 else self._content(answer)
+        return {} if answer.status_code in (204, 404) else self._content(answer)
 
     def _log_in(self) -> None:
         login = {"username": ADMIN, "password": self.airflow.password()}
@@ -117,6 +117,21 @@ class Refresh:
                     return str(line)
                 return f"{error['exc_type']}: {line[:300]}; {advice}"
         return f"it was stopped; {advice}"
+
+
+def refuse_while_refreshing(airflow: Airflow, corpus_name: str) -> None:
+    api, dag = Api(airflow), f"dags/{DAG_PREFIX}{corpus_name}"
+    if api.call("GET", f"{dag}/dagRuns?state=queued&state=running").get("total_entries"):
+        raise TermloomError(
+            f"a refresh of {corpus_name} is in progress; let it end, or mark it as failed at "
+            f"{airflow.address}/{dag}"
+        )
+
+
+def forget_runs(airflow: Airflow, corpus_name: str) -> None:
+    """Delete Airflow's records of a corpus's DAG, so that a new corpus of that name has none."""
+    Api(airflow).call("DELETE", f"dags/{DAG_PREFIX}{corpus_name}")
+    airflow.reread_corpora()
 
 
 def _up_to_date(api: Api, dag: str) -> Json:

@@ -32,6 +32,11 @@ def latest(uri: str, corpora: list[str], count: int) -> list[Document]:
         return list(found.sort("_id", -1).limit(count))
 
 
+def delete(uri: str, corpus: str) -> None:
+    with open_corpus(uri, SCRATCH) as database:
+        database.experiments.delete_many({"corpus": corpus})
+
+
 def drop_rows(uri: str) -> None:
     """Drop the collections that timed runs have written."""
     with open_corpus(uri, SCRATCH) as database:

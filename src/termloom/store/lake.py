@@ -13,6 +13,8 @@ from termloom.errors import TermloomError, UnavailableError
 from termloom.store.deadline import within
 
 FORMAT_VERSION = 2
+# What a corpus's part of the lake holds: its runs, and the records fetched from PubMed.
+FOLDERS = ("runs", "pubmed")
 # With a DataNode down, an HDFS write may fail or stall; another attempt may get other nodes.
 ATTEMPTS = 3
 ATTEMPT_SECONDS = 30.0
@@ -63,6 +65,16 @@ class Lake:
     def runs(self) -> list[str]:
         """The ids of the runs that have anything in the lake."""
         return _attempt(_names, self.url("runs"))
+
+    def holds_data(self) -> bool:
+        return any(_attempt(_names, self.url(folder)) for folder in FOLDERS)
+
+    def remove_all(self) -> None:
+        """Anything else in the corpus's folder is the user's, as the lake may be any folder."""
+        for folder in FOLDERS:
+            _attempt(_remove, self.url(folder))
+        if not _attempt(_names, self.url()):
+            _attempt(_remove, self.url())
 
     def remove_run(self, run_id: str, spare: Collection[str] = ()) -> None:
         """Remove a run's tables and notes, but for the tables named in `spare`."""

@@ -1,0 +1,55 @@
+"""`termloom remove`."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from typer import Abort, Option, confirm
+
+from termloom.cli.options import NameArgument
+from termloom.cli.platform import find_endpoints
+from termloom.cli.running import say
+from termloom.errors import TermloomError, UsageError
+
+
+def remove(
+    name: NameArgument,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Delete a corpus and its data, after saving its reviews to a backup."""
+    endpoints = find_endpoints()
+    from termloom.config.corpus import corpus_files, valid_name
+    from termloom.config.jobs import id_at
+    from termloom.pipeline.removal import delete_stored, describe_stored
+    from termloom.services.backups import back_up
+    from termloom.services.platform import is_running
+    from termloom.services.refreshes import forget_runs, refuse_while_refreshing
+
+    home, airflow = endpoints.platform.home, endpoints.platform.airflow
+    file = corpus_files(home.corpora).get(valid_name(name))
+    uri, lake = endpoints.mongodb(), endpoints.lake()
+    doomed = [*([f"its file, {file}"] if file else []), *describe_stored(name, uri, lake)]
+    if not doomed:
+        raise UsageError(f"there is no corpus {name!r}; `termloom status` lists them")
+    say("\n  - ".join([f"Removing the corpus {name} deletes:", *doomed]))
+    say("Your documents stay. The corpus file and the reviews are saved to a backup first.")
+    if not (yes or _agreed(f"Remove {name}?")):
+        raise TermloomError("nothing was removed; answer y, or add --yes")
+
+    if is_running(airflow):
+        refuse_while_refreshing(airflow, name)
+    backup = home.folder("backups") / f"{name}-{id_at(datetime.now(UTC))}.json"
+    back_up(home, uri, backup, only=name)
+    print(f"Saved {backup}; `termloom restore` brings the file and the reviews back from it.")
+    for ending in ("yaml", "yml"):
+        (home.corpora / f"{name}.{ending}").unlink(missing_ok=True)
+    delete_stored(name, uri, lake)
+    if is_running(airflow):
+        forget_runs(airflow, name)
+    print(f"Removed {name}.")
+
+
+def _agreed(question: str) -> bool:
+    try:
+        return confirm(question, err=True)
+    except Abort:  # there is no terminal, or the user pressed Ctrl-C
+        return False
