@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 UV := $(BIN)/uv
 INSTALLED := $(VENV)/.installed
 
-.PHONY: help install demo down test test-installs faults lint format bench requirements browser
+.PHONY: help install demo down test test-quick test-installs faults lint format bench requirements browser
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z.-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -20,6 +20,9 @@ down: $(INSTALLED) ## stop what the demo started
 
 test: $(INSTALLED) browser ## run the tests; ARGS= goes to pytest
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+
+test-quick: $(INSTALLED) ## run the tests that need no server, browser or fresh install
+	$(BIN)/pytest -n 2 --dist worksteal -m "not server and not faults" $(ARGS)
 
 test-installs: $(INSTALLED) ## also run the platform from a wheel and from a git URL
 	TERMLOOM_TEST_INSTALLS=1 $(BIN)/pytest tests/test_packaging.py

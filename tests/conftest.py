@@ -12,6 +12,7 @@ from benchmarks.harness import started
 from termloom.services.processes import free_port
 
 ROOT = Path(__file__).parents[1]
+SERVER_FIXTURES = {"mongo_uri", "spark_uri", "hdfs_url", "platform", "cluster", "browser"}
 QUIET_BROWSER = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -30,6 +31,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         waits = item.path.parent.name in ("system", "cluster")
         item.add_marker(pytest.mark.xdist_group("platform" if waits else "library"))
+        if SERVER_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.server)
 
 
 @pytest.fixture(scope="session")

@@ -12,19 +12,23 @@ from packaging.utils import canonicalize_name
 
 from tests.conftest import ROOT
 from tests.system.conftest import RunningPlatform, write_documents
+from tests.test_imports import TOP_LEVEL
 
 
 def uv(*arguments):
     subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
+@pytest.fixture(scope="module", params=["wheel", "git", "checkout"])
 def url(request, tmp_path_factory):
+    if request.param != "wheel" and not (ROOT / ".git").exists():
+        pytest.skip("this copy of the source is not a git repository")
+    folder = tmp_path_factory.mktemp(request.param)
     if request.param == "git":
-        if not (ROOT / ".git").exists():
-            pytest.skip("this copy of the source is not a git repository")
         return f"git+{ROOT.as_uri()}"
-    folder = tmp_path_factory.mktemp("dist")
+    if request.param == "checkout":  # as on Windows, where a link becomes a small text file
+        subprocess.run(["git", "clone", "-qc", "core.symlinks=false", ROOT, folder], check=True)
+        return folder.as_uri()
     uv("build", ROOT, "--out-dir", folder)  # by way of the source archive, as a release is built
     return next(folder.glob("*.whl")).as_uri()
 
@@ -36,6 +40,7 @@ def installed(requirement, folder, *options):
     return RunningPlatform(folder / "home", folder / "venv/bin/termloom")
 
 
+@pytest.mark.server
 def test_the_light_install_extracts_terms_and_names_the_extra_for_the_rest(url, tmp_path):
     light = installed(f"termloom @ {url}", tmp_path)
     documents = write_documents(tmp_path / "documents")
@@ -49,18 +54,17 @@ def test_the_light_install_extracts_terms_and_names_the_extra_for_the_rest(url, 
         assert "[platform]" in done.stderr
 
     package = next(tmp_path.glob("venv/lib/*/site-packages/termloom"))
-    for pattern in (
-        "dags/refresh.py",
-        "spark_jobs/score.py",
-        "expectations/*.json",
-        "web/templates",
-    ):
-        assert list(package.glob(pattern)), pattern
+    folders = {ROOT / name: name for name in TOP_LEVEL} | {ROOT / "src/termloom": ""}
+    for folder, name in folders.items():
+        shipped = (file for file in folder.rglob("*.*") if file.suffix != ".pyc")
+        assert [f for f in shipped if not (package / name / f.relative_to(folder)).exists()] == []
 
 
+@pytest.mark.server
 @pytest.mark.skipif(
     "TERMLOOM_TEST_INSTALLS" not in os.environ, reason="`make test-installs` runs it"
 )
+@pytest.mark.parametrize("url", ["wheel", "git"], indirect=True)
 def test_the_platform_install_refreshes_a_corpus(url, tmp_path):
     platform = installed(f"termloom[platform] @ {url}", tmp_path, "--compile-bytecode")
     documents = write_documents(tmp_path / "documents")
