@@ -1,5 +1,7 @@
 """One paused run of termloom_bootcat on the real platform, reviewed on its page."""
 
+import re
+
 import httpx
 from playwright.sync_api import expect
 
@@ -67,6 +69,11 @@ def test_a_paused_run_waits_for_struck_seeds_and_ends_as_a_corpus(platform, brow
         frame.get_by_role("button", name="Save and continue").click()
         until(lambda: run.state != "running")
         assert run.state == "success"
+
+        frame.get_by_role("link", name="Round 1").click()
+        with context.expect_page() as opened:  # in a tab of its own, not in Airflow's frame
+            frame.locator("a[data-outside]").first.click()
+        expect(opened.value).to_have_url(re.compile(f"^{site.url}"))
 
         tab.goto(f"{PAGE}&round=2")
         expect(tab.locator("#seeds del")).to_have_text(["rotor"])

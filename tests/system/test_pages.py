@@ -204,10 +204,11 @@ def test_the_quality_dag_adds_an_audit_to_the_history(platform, page):
 
 def test_the_scalability_dag_fills_its_table_and_chart(platform, page):
     api, dag = Api(platform.services.airflow), "dags/termloom_scalability"
-    form = {"corpus": NAME, "sizes": [1, 2], "runs": 1, "documents": 10, "metrics": ["c_value"]}
+    typed = ["1", "2", ""]  # what the form sends when the text ends in a new line
+    form = {"corpus": NAME, "sizes": typed, "runs": 1, "documents": 10, "metrics": ["c_value"]}
     run_id = api.call("POST", f"{dag}/dagRuns", {"logical_date": None, "conf": form})["dag_run_id"]
     until(lambda: api.call("GET", f"{dag}/dagRuns/{run_id}")["end_date"])
-    page.goto(f"/termloom/scalability?corpus={NAME}")
+    page.goto(f"/termloom/dag-run?dag_id=termloom_scalability&run_id={quote(run_id)}")
     expect(page.locator("tbody tr").last).to_contain_text(
         re.compile(r"2×\s*20.*Passed", re.I | re.S)
     )

@@ -11,7 +11,7 @@ import pytest
 from pymongo import MongoClient
 from pymongo.errors import OperationFailure
 
-from termloom.services.refreshes import Refresh
+from termloom.services.refreshes import Api, Refresh
 from termloom.store.terms import read_terms
 from tests.stored_runs import Stored, ranked
 from tests.system.conftest import write_documents
@@ -93,6 +93,17 @@ def test_an_unreachable_mongodb_is_named_in_one_line(platform, tmp_path):
         run.api.call("PATCH", run.path, {"state": "failed"})
     finally:
         platform.run("up")
+
+    # MongoDB has no record of that run, yet the pages know why it failed.
+    def reason():
+        answer = run.api._send("GET", "/termloom/api/corpora/offline", None)
+        return answer.json()["latest"]["reason"]
+
+    run = Refresh(Api(platform.services.airflow), run.path)
+    assert "does not answer; start it with `termloom up`" in reason()
+    run = Refresh.trigger(platform.services.airflow, "offline", {})
+    run.api.call("PATCH", run.path, {"state": "failed"})
+    assert "marked the run as failed" in reason()
 
 
 def test_up_recovers_from_a_crash_despite_a_busy_port_and_a_reused_pid(platform):

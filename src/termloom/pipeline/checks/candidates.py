@@ -1,4 +1,4 @@
-"""Measuring a run's candidates against what must hold of any count."""
+"""Measuring a run's candidates: whether their counts are possible, and all of them are stored."""
 
 import narwhals as nw
 
@@ -9,7 +9,7 @@ from termloom.pipeline.checks import Measurements, count, first_rows
 def measure_candidates(
     engine: Engine, candidates: nw.LazyFrame, *, documents: int, shown: int, stored: int
 ) -> Measurements:
-    """`shown` candidates are not hidden by any setting, and MongoDB holds `stored`."""
+    """`shown` is the number that no setting hides, and `stored` the number in MongoDB."""
     f, n = nw.col("frequency"), nw.col("documents")
     blank = [nw.col(name).fill_null("").str.strip_chars() == "" for name in ("key", "term")]
     faults = {

@@ -71,7 +71,7 @@ def measure_documents(
         "duplicate_share": _share(found["repeats"], size),
         "foreign_share": _share(found["foreign"], size),
         "garbled_share": _share(found["garbled"], size),
-        # The members of one archive are set aside one by one.
+        # An archive is one file but may have many members set aside, so cap the share at 1.
         "set_aside_share": _share(set_aside, max(ingest.files, set_aside)),
         "volume_ratio": _share(size, previous),
         "lost_share": _share(max(0, (previous or 0) - size), previous) if guarded else None,

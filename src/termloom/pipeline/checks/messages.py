@@ -20,7 +20,7 @@ def expected(result: Result) -> str:
         return ", ".join(f"{name} = {value}" for name, value in settings.items())
     if high is None:
         return f"at least {_number(result, low)}"
-    if (low or 0) == high:  # no measurement of ours is meant to be negative
+    if (low or 0) == high:  # measurements are never negative, so "at most 0" is "0"
         return _number(result, high)
     if low is None:
         return f"at most {_number(result, high)}"

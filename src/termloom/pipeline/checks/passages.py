@@ -30,7 +30,7 @@ BAD_DECODING = (
 EXCERPT_CHARACTERS = 160
 # The language is judged on a passage's opening, if that has enough words.
 OPENING_CHARACTERS, ENOUGH_WORDS = 500, 15
-# Running text has about twice this share of its own language's stop words.
+# In ordinary prose, about twice this share of the words are stop words.
 STOP_WORD_SHARE = 0.2
 
 
@@ -65,7 +65,7 @@ def _other_language(texts: pl.Series, language: str) -> pl.Series:
     )
     guesses = [pl.when(clearly & (pl.col(code) == best)).then(pl.lit(code)) for code in others]
 
-    # Stop words cannot tell a language for which we have none, but its script can.
+    # A language for which we have no stop words can still be noticed by its script.
     if any(word.isascii() and word.isalpha() for word in find_language(language).stop_words):
         foreign_letters = texts.str.count_matches(r"[\p{L}--\p{Latin}]")
         other_script = pl.lit(foreign_letters * 2 > texts.str.len_chars())

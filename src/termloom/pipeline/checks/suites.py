@@ -34,10 +34,10 @@ def judge(name: str, measurements: Measurements) -> list[dict[str, Any]]:
         for place, expectation in enumerate(listed):
             # Results come back in any order.
             expectation["meta"] = (expectation.get("meta") or {}) | {"place": place}
-        # Given plain dicts, a suite would leave out a faulty one and go on.
+        # Build each expectation here: given plain dicts, a suite silently skips faulty ones.
         built = [ExpectationConfiguration(**fields).to_domain_obj() for fields in listed]
         suite = gx.ExpectationSuite(name, built)
-    except Exception as error:  # Great Expectations has no one error for a faulty suite
+    except Exception as error:  # Great Expectations raises many kinds for a faulty suite
         raise _faulty(path, f"{type(error).__name__}: {error}") from None
 
     batch = context.data_sources.pandas_default.read_dataframe(table)
