@@ -5,29 +5,30 @@ from typing import Any
 
 from airflow.sdk import DAG, get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
-
-from termloom.config.corpus import NAME, corpus_files
-from termloom.config.home import Home
-from termloom.config.jobs import AUDIT_JOB, audit_task, id_at
 from termloom.plugins import connections
 from termloom.plugins.failures import reporting_failure
 from termloom.plugins.tasks import counts
 
+from termloom.config.corpus import NAME, corpus_files
+from termloom.config.home import Home
+from termloom.config.jobs import AUDIT_JOB, audit_task, id_at
+
 
 @task(owner="termloom", retries=2, execution_timeout=timedelta(hours=1))
+@reporting_failure()
 def audit_corpus(name: str) -> dict[str, Any]:
-    from termloom.pipeline.run import load_run
     from termloom.plugins.routes import on_spark
+
+    from termloom.pipeline.run import load_run
     from termloom.store.runs import published_run
 
     audit_id = id_at(get_current_context()["dag_run"].run_after)
-    with reporting_failure():
-        uri = connections.mongo_uri()
-        run_id = published_run(uri, name)
-        if run_id is None:
-            raise AirflowSkipException(f"{name} has no published run yet")
-        run = load_run(connections.lake_root(), name, run_id, uri)
-        return counts(on_spark(run, "audit", audit_id))
+    uri = connections.mongo_uri()
+    run_id = published_run(uri, name)
+    if run_id is None:
+        raise AirflowSkipException(f"{name} has no published run yet")
+    run = load_run(connections.lake_root(), name, run_id, uri)
+    return counts(on_spark(run, "audit", audit_id))
 
 
 files = {

@@ -4,14 +4,14 @@ import logging
 from datetime import timedelta
 
 from airflow.sdk import DAG, Param, get_current_context, task
+from termloom.plugins import connections
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import filled_in
 
 from termloom.config.corpus import NAME
 from termloom.config.jobs import SCALABILITY_JOB, id_at
 from termloom.errors import TermloomError
 from termloom.methods.terms.metrics import METRICS
-from termloom.plugins import connections
-from termloom.plugins.failures import reporting_failure
-from termloom.plugins.tasks import filled_in
 
 FORM = {
     "corpus": Param(
@@ -49,10 +49,12 @@ FORM = {
 # One task, so that nothing of Airflow's starts up while a run is being timed. A retry would
 # repeat hours of work unasked.
 @task(owner="termloom", retries=0, execution_timeout=timedelta(hours=48))
+@reporting_failure()
 def time_stages() -> None:
+    from termloom.spark_jobs.job import spark_engine
+
     from termloom.pipeline.run import load_run
     from termloom.pipeline.scalability import Experiment, Plan
-    from termloom.spark_jobs.job import spark_engine
     from termloom.store.runs import published_run
 
     context = get_current_context()
@@ -60,16 +62,15 @@ def time_stages() -> None:
     values["sizes"] = " ".join(values.get("sizes", [])).replace(",", " ").split()
     corpus = values.pop("corpus")
     experiment_id = id_at(context["dag_run"].run_after)
-    with reporting_failure():
-        plan, uri = Plan.parse(values), connections.mongo_uri()
-        run_id = published_run(uri, corpus)
-        if run_id is None:
-            raise TermloomError(f"{corpus} has no published run; check the name, or refresh it")
-        published = load_run(connections.lake_root(), corpus, run_id, uri)
-        with spark_engine(connections.spark_uri()) as engine:
-            Experiment(experiment_id, plan, published.on(engine)).run_all(
-                logging.getLogger(__name__).info
-            )
+    plan, uri = Plan.parse(values), connections.mongo_uri()
+    run_id = published_run(uri, corpus)
+    if run_id is None:
+        raise TermloomError(f"{corpus} has no published run; check the name, or refresh it")
+    published = load_run(connections.lake_root(), corpus, run_id, uri)
+    with spark_engine(connections.spark_uri()) as engine:
+        Experiment(experiment_id, plan, published.on(engine)).run_all(
+            logging.getLogger(__name__).info
+        )
 
 
 with DAG(

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from airflow.sdk import get_current_context
-from airflow.sdk.exceptions import AirflowFailException, AirflowTaskTimeout
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, AirflowTaskTimeout
 from airflow.sdk.log import redact
 
 from termloom.errors import TermloomError, UnavailableError
@@ -35,6 +35,8 @@ def reporting_failure() -> Iterator[None]:
     """Leave the reason for a failure in XCom, and skip the retries if they cannot help."""
     try:
         yield
+    except AirflowSkipException:
+        raise
     except (Exception, AirflowTaskTimeout) as error:
         with suppress(Exception):  # a second failure must not hide the first
             context = get_current_context()

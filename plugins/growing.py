@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from airflow.sdk import Connection, get_current_context, task
 from airflow.sdk.exceptions import AirflowNotFoundException
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import filled_in
 
 from termloom.config.home import Home
 from termloom.errors import TermloomError, UsageError
-from termloom.plugins.failures import reporting_failure
-from termloom.plugins.tasks import filled_in
 
 if TYPE_CHECKING:
     from termloom.bootcat.project import Project
@@ -25,54 +24,53 @@ LONGEST_PAUSE = timedelta(days=30)
 log = logging.getLogger(__name__)
 
 
-@contextmanager
-def _project() -> Iterator[Project]:
+def _project() -> Project:
     from termloom.bootcat.named import named_project
 
-    with reporting_failure():
-        yield named_project(Home.default(), get_current_context()["params"]["name"])
+    return named_project(Home.default(), get_current_context()["params"]["name"])
 
 
 @task
+@reporting_failure()
 def prepare(fields: list[str]) -> None:
+    from termloom.plugins import connections
+
     from termloom.bootcat import named, rounds
     from termloom.pipeline.removal import refuse_old_data
-    from termloom.plugins import connections
 
     home = Home.default()
     # Only the form's fields are read, so a run's conf cannot choose files for the task to open.
     given = filled_in(get_current_context()["params"], fields)
-    with _project() as project:
-        if "reference" in given:
-            given["reference"] = str(named.named_project(home, given["reference"]).documents)
-        growth = rounds.settings_for(project, given)
-        # Otherwise anyone who may trigger the DAG could have an API key sent to their server.
-        if "search_url" in given and growth.provider != "searxng":
-            raise UsageError(
-                "only the provider searxng takes a server; leave “SearXNG server” empty"
-            )
-        named.corpus_file(home, project.name, project)
-        stores = connections.mongo_uri, connections.lake_root
-        refuse_old_data(home, project.name, *stores, "choose another name")
-        rounds.prepare(project, growth)
+    project = _project()
+    if "reference" in given:
+        given["reference"] = str(named.named_project(home, given["reference"]).documents)
+    growth = rounds.settings_for(project, given)
+    # Otherwise anyone who may trigger the DAG could have an API key sent to their server.
+    if "search_url" in given and growth.provider != "searxng":
+        raise UsageError("only the provider searxng takes a server; leave “SearXNG server” empty")
+    named.corpus_file(home, project.name, project)
+    stores = connections.mongo_uri, connections.lake_root
+    refuse_old_data(home, project.name, *stores, "choose another name")
+    rounds.prepare(project, growth)
 
 
 # As a sensor, the task frees its worker while the corpus waits for review.
 @task.sensor(mode="reschedule", poke_interval=15, timeout=LONGEST_PAUSE.total_seconds())
+@reporting_failure()
 def grow() -> bool:
     from termloom.bootcat import report, rounds
 
-    with _project() as project:
-        growth = project.require_growth()
-        if growth.provider == "brave" and report.next_round(growth, project.rounds()):
-            _use_brave_connection()
-        for number in rounds.grow(project, growth):
-            log.info("%s", report.summary(project, number))
-        upcoming = report.next_round(growth, project.rounds())
-        # The sensor's own timeout would come just after this one, and would leave no reason.
-        began = get_current_context()["dag_run"].start_date
-        if upcoming and began and datetime.now(UTC) - began > LONGEST_PAUSE:
-            raise TermloomError(f"the seeds were not reviewed within {LONGEST_PAUSE.days} days")
+    project = _project()
+    growth = project.require_growth()
+    if growth.provider == "brave" and report.next_round(growth, project.rounds()):
+        _use_brave_connection()
+    for number in rounds.grow(project, growth):
+        log.info("%s", report.summary(project, number))
+    upcoming = report.next_round(growth, project.rounds())
+    # The sensor's own timeout would come just after this one, and would leave no reason.
+    began = get_current_context()["dag_run"].start_date
+    if upcoming and began and datetime.now(UTC) - began > LONGEST_PAUSE:
+        raise TermloomError(f"the seeds were not reviewed within {LONGEST_PAUSE.days} days")
     if upcoming:
         log.info("The seeds of round %d await review on the BootCaT page.", upcoming["number"])
     return upcoming is None
@@ -90,9 +88,10 @@ def _use_brave_connection() -> None:
 
 
 @task
+@reporting_failure()
 def register() -> None:
     from termloom.bootcat import named
 
-    with _project() as project:
-        file = named.register(Home.default(), project.name, project, project.require_growth())
+    project = _project()
+    file = named.register(Home.default(), project.name, project, project.require_growth())
     log.info("Saved %s. Its refresh DAG appears within a minute or two.", file)
