@@ -69,8 +69,10 @@ class Desk:
 
     def take_in(self, name, data, by="editor", **options):
         rows = read_glossary(name, data if isinstance(data, bytes) else data.encode(), "en").entries
-        importing = intake.Intake(Author(by), exported_subject="corpus", **options)
-        edits, reports = importing.take(self.glossary, rows)
+        importing = intake.Intake(
+            self.glossary, Author(by), rows, exported_subject="corpus", **options
+        )
+        edits, reports = importing.take(self.glossary, importing.rows)
         self._made(by, Outcome("Imported", edits))
         return reports
 

@@ -191,10 +191,21 @@ def test_a_mistyped_headword_can_be_deleted(desk):
 
 def test_a_reviewed_spreadsheet_comes_back_with_its_edits(desk):
     name, data = desk.export("csv")
-    edited = data.decode().replace("stroke,undecided,", "stroke,accepted,apoplexy")
+    edited = data.decode().replace("stroke,undecided,", "apoplexy,accepted,")
     assert sorted(results(desk.take_in(name, edited))) == ["kept"] * 7 + ["new"]
-    assert list(desk.usages("stroke")) == ["stroke", "apoplexy"]
+    assert list(desk.usages("stroke")) == ["apoplexy", "stroke"]
     assert not desk.entry("stroke").subject
+
+
+def test_an_exported_draft_is_found_again_whatever_its_key(desk):
+    desk.refresh({"an odd key": ["LIGHT BREEZE"], "near": ["NEAR"], "NEAR": ["NEAR"]})
+    for format in IMPORTABLE:
+        assert results(desk.take_in(*desk.export(format))) == ["kept"] * 3
+
+
+def test_a_list_with_plural_and_singular_keeps_the_singular_as_headword(desk):
+    desk.take_in("a.txt", "blood pressures\nblood pressure\n")
+    assert desk.entry("blood pressure").headword == "blood pressure"
 
 
 def test_the_regression_converges():

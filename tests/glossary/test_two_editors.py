@@ -195,7 +195,8 @@ class TwoEditors(RuleBasedStateMachine):
     @invariant()
     def a_variant_is_in_one_entry_for_each_sense(self):
         owners = Counter(
-            (variant.text, variant.sense)
+            # A run may list two terms that are spelt alike.
+            (variant.text, variant.sense, self.desk.glossary.linker.concept_of(variant))
             for entry in self.entries.values()
             for variant in links.naming_variants(entry)
         )

@@ -14,9 +14,16 @@ from termloom.text.keys import concept
 from termloom.text.languages import find_language
 from termloom.text.lexicon import folded, shipped_lexicon
 
+# An "x" is added while a stored entry, which has since left the term, has the id.
+DRAFT_ID = re.compile("([0-9a-f]{16})x*")
 _WORD = re.compile(r"[^\W\d_]+")
 # In these languages only a phrase's head noun is inflected. It is the last word before any link.
 _HEAD_LAST = {"en": " of ", "nl": " van "}
+
+
+def draft_id(name: str) -> str:
+    """A draft's id comes from its concept, so that every export gives it the same one."""
+    return xxh3_64_hexdigest(name.encode())
 
 
 def draft_entries(rows: Sequence[Row], language: str) -> list[Entry]:
@@ -44,7 +51,7 @@ def _draft(row: Row, headword: str, language: str) -> Entry:
         for text in texts:
             if text.lower() not in variants:
                 variants[text.lower()] = Variant(text, language, acronym=acronym, key=key)
-    return Entry(xxh3_64_hexdigest(concept(key).encode()), tuple(variants.values())[:MAX_VARIANTS])
+    return Entry(draft_id(concept(key)), tuple(variants.values())[:MAX_VARIANTS])
 
 
 def _headword(spellings: Sequence[str], singulars: dict[str, str], language: str) -> str:

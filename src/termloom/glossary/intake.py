@@ -7,7 +7,7 @@ disagreement is reported, unless the user has seen the preview and chosen the fi
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 from uuid import uuid4
 
@@ -17,7 +17,7 @@ from termloom.glossary.changes import Edits, Outcome
 from termloom.glossary.deciding import who_disagrees, with_decision
 from termloom.glossary.entries import TEXTS, Author, Entry, Variant
 from termloom.glossary.importing.records import FileEntry, FileVariant
-from termloom.glossary.matching import Match, match, own_variant, plain, says_all
+from termloom.glossary.matching import Match, exported_drafts, match, own_variant, plain, says_all
 from termloom.glossary.snapshot import Glossary
 
 Result = Literal["conflict", "skipped", "changed", "new", "kept"]
@@ -44,38 +44,36 @@ def describe_results(reports: Sequence[RowReport]) -> str:
     return ", ".join(f"{counts[r]:,} {_TITLES.get(r, r)}" for r in order if counts[r])
 
 
-@dataclass(frozen=True)
 class Intake:
-    """The import of one file. It may be applied in several parts."""
+    """The import of one file. A store may apply its `rows` in several parts, in their order."""
 
-    author: Author
-    status: Verdict = "accepted"  # for rows that have none
-    overwrite: bool = False
-    exported_subject: str = ""  # what an export writes for an entry that has no subject
-    _file_ids: dict[str, str] = field(default_factory=dict)
-
-    def ordered(self, rows: Sequence[FileEntry]) -> list[FileEntry]:
-        """Rejected rows come last, since one may name a variant of a term further down."""
-        rows = [replace(row, status=row.status or self.status) for row in rows]
-        return sorted(rows, key=lambda row: row.status == "rejected")
+    def __init__(
+        self,
+        glossary: Glossary,
+        author: Author,
+        rows: Sequence[FileEntry],
+        status: Verdict = "accepted",  # for rows that have none
+        overwrite: bool = False,
+        exported_subject: str = "",  # what an export writes for an entry that has no subject
+    ) -> None:
+        self.author, self.overwrite, self.exported_subject = author, overwrite, exported_subject
+        self.rows = [replace(row, status=row.status or status) for row in rows]
+        # Rejected rows come last, since one may name a variant of a term further down.
+        self.rows.sort(key=lambda row: row.status == "rejected")
+        self.terms = {row.variants[0].text for row in self.rows if row.status != "rejected"}
+        self._drafts = exported_drafts(glossary, rows)
+        self._file_ids: dict[str, str] = {}
 
     def take(self, glossary: Glossary, rows: Sequence[FileEntry]) -> tuple[Edits, list[RowReport]]:
         glossary, edits, reports = glossary.after({}), {}, []
-        own = (v for row in rows for v in row.variants if v.language == glossary.language)
-        glossary.linker.load(Variant(variant.text, variant.language) for variant in own)
-        # An exported row's part of speech is compared with the corpus's, so fetch all at once.
-        exported = (Variant(row.variants[0].text, glossary.language) for row in rows if row.id)
-        terms = map(glossary.linker.listed, map(glossary.linker.concept_of, exported))
-        glossary.linker.parts_of_speech(term.key for term in terms if term)
-        for row in self.ordered(rows):
-            found = match(glossary, row, self._file_ids)
+        self._look_up(glossary, rows)
+        for row in rows:
+            found = match(glossary, row, self._drafts, self._file_ids)
             try:
                 entry, report = _Row(self, glossary, row, found).taken()
             except UsageError as error:
-                entry, report = (
-                    None,
-                    RowReport(row.place, row.variants[0].text, "skipped", [str(error)]),
-                )
+                term = row.variants[0].text
+                entry, report = None, RowReport(row.place, term, "skipped", [str(error)])
             if row.id and (listed := entry or found.entry):
                 self._file_ids.setdefault(listed.id, row.id)
             if entry:
@@ -84,11 +82,23 @@ class Intake:
             reports.append(report)
         return edits, reports
 
+    def _look_up(self, glossary: Glossary, rows: Sequence[FileEntry]) -> None:
+        """Ask the run about all the rows at once, which is far quicker than row by row."""
+        linker, language = glossary.linker, glossary.language
+        given = (v for row in rows for v in row.variants if v.language == language)
+        linker.load(Variant(variant.text, language) for variant in given)
+        drafts = [self._drafts[row.id] for row in rows if row.id in self._drafts]
+        linker.load_concepts(drafts)
+        exported = (Variant(row.variants[0].text, language) for row in rows if row.id)
+        terms = map(linker.listed, [*drafts, *map(linker.concept_of, exported)])
+        linker.parts_of_speech(term.key for term in terms if term)
+
 
 def add(glossary: Glossary, author: Author, term: str, definition: str = "") -> Outcome:
     """Adding a term is importing a file that accepts just that term."""
     row = FileEntry("", [FileVariant(term, glossary.language)], definition=definition or None)
-    edits, (report,) = Intake(author).take(glossary, [row])
+    adding = Intake(glossary, author, [row])
+    edits, (report,) = adding.take(glossary, adding.rows)
     details = "; ".join(report.details)
     if report.result == "new":
         return Outcome(f"Added “{term}”" + (f": {details}" if details else ""), edits)
@@ -188,7 +198,9 @@ class _Row:
         # Only then does the file say which of the two spellings should lead.
         chooses = self.found.by_id or (self._lists_our_headword() and own is not entry.variants[0])
         if not self.is_stored:
-            wanted = chooses or not (own and own.acronym)
+            # A list that has both "velocities" and "velocity" leaves the draft's choice alone.
+            lists_both = entry.headword in self.intake.terms
+            wanted = chooses or not (lists_both or (own and own.acronym))
         elif entry.decisions or "headword" in entry.set_by:
             wanted = chooses and self._overwrites("the headword", entry.headword, term.text)
         else:

@@ -5,10 +5,11 @@ entries, which the preview shows and one merge joins. So in doubt a row is anoth
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from termloom.glossary import differ_by_capitals, fold_case, tidy
+from termloom.glossary.drafts import DRAFT_ID, draft_id
 from termloom.glossary.entries import Entry, Variant
 from termloom.glossary.importing.records import FileEntry, FileVariant
 from termloom.glossary.snapshot import Glossary
@@ -22,14 +23,30 @@ class Match:
     other_senses: list[Entry] = field(default_factory=list)  # spelt alike, but not the same
 
 
-def match(glossary: Glossary, row: FileEntry, file_ids: Mapping[str, str]) -> Match:
+def exported_drafts(glossary: Glossary, rows: Iterable[FileEntry]) -> dict[str, str]:
+    """By the row's id, the concept of each row that was exported as a draft."""
+    ids = {row.id: row.id.removeprefix(ID_PREFIX) for row in rows if row.id}
+    found = ((given, DRAFT_ID.fullmatch(own)) for given, own in ids.items())
+    hashes = {given: own[1] for given, own in found if own and own[0] not in glossary.entries}
+    if not (wanted := set(hashes.values())):
+        return {}
+    # An id is a hash, so this takes one pass over all the terms.
+    names = ((draft_id(name), name) for name in glossary.linker.terms.concepts())
+    concepts = {digest: name for digest, name in names if digest in wanted}
+    return {given: concepts[digest] for given, digest in hashes.items() if digest in concepts}
+
+
+def match(
+    glossary: Glossary, row: FileEntry, drafts: Mapping[str, str], file_ids: Mapping[str, str]
+) -> Match:
     """`file_ids` gives the id under which the file has already listed each entry."""
     ids = (row.id, row.id.removeprefix(ID_PREFIX)) if row.id else ()
     if stored := next(filter(None, map(glossary.entries.get, ids)), None):
         return Match(glossary.shown(stored), by_id=True)
+    name = drafts.get(row.id or "")
+    if name and not glossary.about(name) and (term := glossary.linker.listed(name)):
+        return Match(glossary.draft(term.draft), by_id=True)
     candidates = list({entry.id: entry for entry in _candidates(glossary, row)}.values())
-    if exported := next((entry for entry in candidates if entry.id in ids), None):
-        return Match(exported, by_id=True)
 
     def listed_apart(entry: Entry) -> bool:
         # A rejected row may only be the file's way to deprecate a variant.

@@ -30,6 +30,8 @@ class RankedTerms(Protocol):
     def by_concept(self, concepts: Collection[str]) -> Mapping[str, Row]:
         """The rows of those concepts that are listed. They need not have a rank."""
 
+    def concepts(self) -> Iterable[str]: ...
+
     def with_acronyms(self, acronyms: Collection[str]) -> Iterable[Row]: ...
 
     def ranks(self, keys: Collection[str]) -> Mapping[str, int]: ...
@@ -52,6 +54,9 @@ class TermTable:
         return {
             name: self.rows.row(places[name], named=True) for name in concepts if name in places
         }
+
+    def concepts(self) -> Iterable[str]:
+        return self._places
 
     def with_acronyms(self, acronyms: Collection[str]) -> Iterable[Row]:
         wanted = pl.element().is_in(list(acronyms))

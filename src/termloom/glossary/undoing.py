@@ -87,7 +87,7 @@ def _taken(glossary: Glossary, entry: Entry, value: Any) -> bool:
     if not isinstance(value, Variant) or value.sense:
         return False
     names = value in naming_variants(entry.with_variant(value))
-    named = any(variant.text == value.text for variant in naming_variants(entry))
+    named = any(variant.text.lower() == value.text.lower() for variant in naming_variants(entry))
     return names and not named and glossary.owner(value, entry) is not None
 
 

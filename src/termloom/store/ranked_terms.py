@@ -31,6 +31,10 @@ class RunTerms:
             found |= details.candidates(self.database, self.run["_id"], part)
         return found
 
+    def concepts(self) -> Iterable[str]:
+        collection = runs.collection(self.database, self.run["_id"], "candidates")
+        return (row["concept"] for row in collection.find({}, only(["concept"])))
+
     def with_acronyms(self, acronyms: Collection[str]) -> Iterable[Row]:
         collection = runs.collection(self.database, self.run["_id"], "candidates")
         found = (

@@ -79,16 +79,16 @@ class Reviewer:
     ) -> list[intake.RowReport]:
         """Import a file's rows. If that is cut short, importing them again completes it."""
         change, corpus = self._change(), self.database.name.removeprefix(DATABASE_PREFIX)
-        importing = intake.Intake(change.author, status, overwrite, exported_subject=corpus)
+        importing = intake.Intake(self.glossary(), change.author, rows, status, overwrite, corpus)
         if preview:
-            return importing.take(self.glossary(), rows)[1]
+            return importing.take(self.glossary(), importing.rows)[1]
         reports: dict[int, list[intake.RowReport]] = {}
 
         def rule(number: int, part: Sequence[FileEntry], glossary: Glossary) -> Outcome:
             edits, reports[number] = importing.take(glossary, part)
             return Outcome(f"Imported {filename}", edits)
 
-        for number, part in enumerate(_parts(importing.ordered(rows))):
+        for number, part in enumerate(_parts(importing.rows)):
             self._commit(change, partial(rule, number, part))
         return [report for part in reports.values() for report in part]
 
