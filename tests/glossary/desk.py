@@ -16,7 +16,7 @@ from termloom.glossary.writing import write_glossary
 
 IMPORTABLE = ("csv", "tsv", "xlsx", "jsonl", "tbx", "martif")
 SCHEMA = {
-    **dict.fromkeys(["key", "term"], pl.String),
+    **dict.fromkeys(["key", "term", "headword"], pl.String),
     **dict.fromkeys(["rank", "frequency"], pl.Int64),
     **dict.fromkeys(["variants", "acronyms"], pl.List(pl.String)),
 }
@@ -25,7 +25,15 @@ SCHEMA = {
 def term_table(spellings, acronyms=None):
     """From each key's spellings, commonest first."""
     rows = [
-        (key, texts[0], rank, 2, texts, (acronyms or {}).get(key, []))
+        (
+            key,
+            texts[0],
+            key if key in texts else None,
+            rank,
+            2,
+            texts,
+            (acronyms or {}).get(key, []),
+        )
         for rank, (key, texts) in enumerate(spellings.items(), 1)
     ]
     return TermTable(pl.DataFrame(rows, SCHEMA, orient="row"), "en")
@@ -84,10 +92,10 @@ class Desk:
     def articles(self):
         return list(articles(self.glossary, self.glossary.linker.terms))
 
-    def export(self, format):
+    def export(self, format, subject="corpus"):
         """The file's name and content."""
         file = io.BytesIO()
-        write_glossary(self.articles(), Heading("corpus", "en", "corpus"), format, file)
+        write_glossary(self.articles(), Heading("corpus", "en", subject), format, file)
         return f"corpus.{format.replace('martif', 'tbx')}", file.getvalue()
 
     def _made(self, by, outcome):

@@ -84,7 +84,7 @@ RENAMED = {
 
 def written(format):
     file = io.BytesIO()
-    write_glossary(ARTICLES, Heading("my <terms>", "en"), format, file)
+    write_glossary(ARTICLES, Heading("my <terms>", "en", "R&D"), format, file)
     return file.getvalue()
 
 
@@ -177,6 +177,7 @@ def test_an_export_can_be_imported(format):
     ("language", "spellings", "headword"),
     [
         ("en", ["Smulders"], "Smulders"),
+        ("en", ["SMALL PROJECTS", "small project"], "small project"),
         ("en", ["TOWER SUBSYSTEMS", "tower subsystems"], "tower subsystem"),
         ("fr", ["Turbine à vapeur", "turbines à vapeur", "turbine à vapeur"], "turbine à vapeur"),
         ("en", ["fuel cells", "Fuel Cell"], "fuel cell"),

@@ -185,18 +185,17 @@ class TwoEditors(RuleBasedStateMachine):
             self.desk.undo(by)
             assert theirs <= typed(self.entries)
 
-    @rule(format=st.sampled_from(IMPORTABLE))
-    def import_own_export(self, format):
+    @rule(format=st.sampled_from(IMPORTABLE), subject=st.sampled_from(["corpus", "a"]))
+    def import_own_export(self, format, subject):
         before = self.entries
-        reports = self.desk.take_in(*self.desk.export(format))
+        reports = self.desk.take_in(*self.desk.export(format, subject))
         assert {report.result for report in reports} == {"kept"}
         assert self.entries == before
 
     @invariant()
     def a_variant_is_in_one_entry_for_each_sense(self):
         owners = Counter(
-            # A run may list two terms that are spelt alike.
-            (variant.text, variant.sense, self.desk.glossary.linker.concept_of(variant))
+            (variant.text, variant.sense)
             for entry in self.entries.values()
             for variant in links.naming_variants(entry)
         )
@@ -225,7 +224,7 @@ class TwoEditors(RuleBasedStateMachine):
 
 TestTwoEditors = TwoEditors.TestCase
 TestTwoEditors.settings = settings(
-    max_examples=40,
+    max_examples=80,
     stateful_step_count=30,
     deadline=None,
     derandomize=True,

@@ -225,7 +225,8 @@ def test_what_is_typed_before_the_script_arrives_is_kept(editor, dag_run):
     editor.wait_for_load_state()
     assert definition.input_value() == "Typed early."
     editor.reload()
-    assert definition.input_value() == ""
+    editor.get_by_role("button", name="Discard it").click()
+    expect(definition).to_have_value("")
 
 
 def test_a_review_outlasts_a_refresh_with_other_settings(platform, editor, dag_run):

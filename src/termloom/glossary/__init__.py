@@ -31,6 +31,11 @@ class Heading:
     language: str
     subject: str = ""  # for entries that name none
 
+    @property
+    def chosen_subject(self) -> str:
+        """The default subject, if the user gave one. Otherwise that is the corpus's name."""
+        return "" if self.subject == self.title else self.subject
+
 
 def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())

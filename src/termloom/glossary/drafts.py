@@ -27,7 +27,9 @@ def draft_id(name: str) -> str:
 
 
 def draft_entries(rows: Sequence[Row], language: str) -> list[Entry]:
-    words = list({word for row in rows for text in row["variants"] for word in _WORD.findall(text)})
+    seen = {word for row in rows for text in row["variants"] for word in _WORD.findall(text)}
+    # A headword may be put in lower case. Its singular must not depend on the other rows.
+    words = list(seen | {word.lower() for word in seen})
     lower = folded(pl.Series(words, dtype=pl.String))
     stems = shipped_lexicon(language).uninflected(lower)
     singulars = {

@@ -272,7 +272,7 @@ class _Row:
             return says_all(ours, theirs, name)
         # Where the entry is silent, an export fills these two in. Nobody typed them.
         if not ours and name == "subject":
-            return theirs == self.intake.exported_subject
+            return plain(theirs) == plain(self.row.default_subject or self.intake.exported_subject)
         if not ours and name == "part_of_speech":
             return theirs == self.glossary.part_of_speech(self.entry)
         return plain(ours) == plain(theirs)

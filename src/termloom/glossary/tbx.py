@@ -10,6 +10,7 @@ from termloom.glossary.articles import Article
 from termloom.glossary.entries import Variant
 
 STATUS_NOTE = "Review status: "
+DEFAULT_SUBJECT = "Default subject field: "
 # An XML id must start with a letter. It also keeps a spreadsheet from taking the id for a number.
 ID_PREFIX = "c"
 # XML 1.0 cannot hold these, even escaped.
@@ -24,11 +25,12 @@ def as_tbx(articles: Iterable[Article], heading: Heading, *, martif: bool = Fals
     root, header, entry, language, term = _NAMES[martif]
     dialect = "" if martif else ' style="dca" xmlns="urn:iso:std:iso:30042:ed-2"'
     encoding = '<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc>'
+    default = _leaf("p", heading.chosen_subject and DEFAULT_SUBJECT + heading.chosen_subject)
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         f'<{root} type="TBX-Basic" xml:lang="{heading.language}"{dialect}>\n<{header}><fileDesc>'
         f"<titleStmt>{_leaf('title', heading.title)}</titleStmt>"
-        "<sourceDesc><p>Exported by Termloom</p></sourceDesc></fileDesc>"
+        f"<sourceDesc><p>Exported by Termloom</p>{default}</sourceDesc></fileDesc>"
         f"{encoding if martif else ''}</{header}>\n<text><body>\n"
     )
     for article in articles:

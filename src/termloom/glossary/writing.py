@@ -39,6 +39,8 @@ def write_glossary(
         file.writelines(text.encode() for text in pieces)
     else:
         rows = pl.concat([COLUMNS.to_frame(), *_tables(iter(articles), heading)])
+        if heading.chosen_subject:  # so that an import does not take it for something typed
+            rows = rows.with_columns(default_subject=pl.lit(heading.chosen_subject))
         row_formats.write_rows(
             rows.select(TABLE_COLUMNS) if format == "table" else rows, format, file
         )

@@ -61,13 +61,14 @@ def read_glossary(database: Database, run: Document) -> Glossary:
 
 def read_version(database: Database, run: Document) -> Version:
     name = database, run["_id"], run.get("started_at")
-    known = _remembered.pop(name, None)
+    known = _remembered.get(name)
     # Restoring a backup replaces the log, so the remembered step may be gone.
     if not (
         known and database.review_log.find_one({"_id": known.step, "change": known.change}, [])
     ):
         known = _first_version(database, run)
     version = _caught_up(database, known)
+    _remembered.pop(name, None)  # so that the one used longest ago comes first
     _remembered[name] = version
     for oldest in list(_remembered)[:-REMEMBERED_GLOSSARIES]:
         _remembered.pop(oldest, None)

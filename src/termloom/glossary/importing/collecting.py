@@ -37,6 +37,7 @@ class EntryParts:
     notes: list[str] = field(default_factory=list)
     subjects: list[str] = field(default_factory=list)
     part_of_speech: str = ""
+    default_subject: str = ""
 
     def entry(self, language: str) -> FileEntry:
         variants = sorted(_distinct(self.variants), key=lambda found: found.language != language)
@@ -54,6 +55,7 @@ class EntryParts:
             note=_joined(self.notes, "\n"),
             subject=_joined(self.subjects, "; "),
             part_of_speech=_part_of_speech(self.part_of_speech),
+            default_subject=self.default_subject or None,
         )
 
 

@@ -29,6 +29,7 @@ _HEADINGS = {
     "definition": "definition definitions description meaning définition definitie definición",
     "note": "note notes comment comments remark remarks",
     "subject": "subjectfield subject domain",
+    "default_subject": "defaultsubject",
     "part_of_speech": "partofspeech pos",
 }
 _FIELDS = {heading: name for name, headings in _HEADINGS.items() for heading in headings.split()}

@@ -30,6 +30,7 @@ class FileEntry:
     note: str | None = None
     subject: str | None = None
     part_of_speech: FilePartOfSpeech | None = None
+    default_subject: str | None = None  # what Termloom's export wrote where an entry had none
 
 
 @dataclass(frozen=True)

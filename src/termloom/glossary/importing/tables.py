@@ -143,6 +143,8 @@ def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> None:
             parts.notes.append(text)
         elif column.field == "subject":
             parts.subjects.append(text)
+        elif column.field == "default_subject":
+            parts.default_subject = text
         elif column.field == "part_of_speech" and code == reading.language:
             parts.part_of_speech = parts.part_of_speech or text
     for column, term in terms.items():

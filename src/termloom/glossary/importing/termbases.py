@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ParseError
 from termloom.glossary.importing.collecting import EntryParts, Reading
 from termloom.glossary.importing.records import UNKNOWN_LANGUAGE, FileEntry, FileVariant
 from termloom.glossary.importing.statuses import Mark, read_flag, read_mark
-from termloom.glossary.tbx import STATUS_NOTE
+from termloom.glossary.tbx import DEFAULT_SUBJECT, STATUS_NOTE
 from termloom.sources.columns import fold
 from termloom.sources.decoding import decode
 from termloom.sources.elements import events, local_name
@@ -54,13 +54,16 @@ def from_termbase(content: Content, reading: Reading) -> Iterator[FileEntry]:
     text = decode(content)
     # Termloom never wraps a text, so in its own files every line break was typed by someone.
     wrapped = _OWN_EXPORT not in text[:2_000]
-    number, root = 0, None
+    number, root, default_subject = 0, None, None
     try:
         for starts, name, element in events(text):
             root = element if root is None else root
+            if not starts and name == "p" and (element.text or "").startswith(DEFAULT_SUBJECT):
+                default_subject = (element.text or "").removeprefix(DEFAULT_SUBJECT)
             if not starts and name in _ENTRIES:
                 number += 1
-                yield _entry(element, f"entry {number}", _language(root), wrapped, reading)
+                entry = _entry(element, f"entry {number}", _language(root), wrapped, reading)
+                yield replace(entry, default_subject=default_subject)
                 element.clear()
     except (ParseError, RecursionError):
         raise UnreadableError("it is damaged or not XML; save it again") from None
