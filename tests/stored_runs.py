@@ -63,7 +63,11 @@ def passages(texts):
         category=None,
         title_length=0,
         tags=None,
-    ).select(pl.col(name).cast(kind) for name, kind in DOCUMENTS.items())
+        **dict.fromkeys(["markup", "pages", "lines", "line", "translations", "state"]),
+    ).select(
+        pl.col("passage" if name == "text_hash" else name).cast(kind).alias(name)
+        for name, kind in DOCUMENTS.items()
+    )
 
 
 def pass_checks(run):

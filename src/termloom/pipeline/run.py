@@ -11,6 +11,7 @@ from termloom.engines.local import LocalEngine
 from termloom.errors import TermloomError
 from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.workspace import Result, Workspace
+from termloom.sources.tables import with_all_columns
 from termloom.store.lake import Lake
 from termloom.store.results import Layout, write_rows
 from termloom.store.runs import published_run, start_run
@@ -45,7 +46,8 @@ class Run(Workspace):
         self.engine.write(rows, self.lake.table(self.id, table))
 
     def load(self, table: str, *job_ids: str) -> nw.LazyFrame:
-        return self.engine.read(*(self.lake.table(each, table) for each in job_ids or [self.id]))
+        rows = self.engine.read(*(self.lake.table(each, table) for each in job_ids or [self.id]))
+        return with_all_columns(rows) if table in ("documents", "left_out") else rows
 
     def serve(self, name: str, rows: nw.LazyFrame, layout: Layout | None = None) -> int:
         uri, corpus = self.mongo_uri, self.corpus.name

@@ -35,11 +35,13 @@ class Columns:
     def names(self) -> list[str]:
         return list(dict.fromkeys(filter(None, [*self.texts, self.title, self.id])))
 
-    def records(self, row: Row, number: int) -> list[Record]:
+    def records(self, row: Row, number: int, line: int | None = None) -> list[Record]:
         title = cell(row.get(self.title)) if self.title else ""
         name = cell(row.get(self.id)) if self.id else ""
         return [
-            Record(cell(row.get(column)), title, name or None, number, category)
+            Record(
+                cell(row.get(column)), title, name or None, number, category, line=line or number
+            )
             for column, category in self.texts.items()
         ]
 

@@ -3,6 +3,7 @@
 import re
 
 from termloom.sources.records import Content, UnreadableError
+from termloom.text.markers import without_markers
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f\ufffd]")
 _SAMPLE = 4_000
@@ -30,4 +31,4 @@ def decode(content: Content, *, html: bool = False, declared: str | None = None)
     if len(_CONTROL.findall(sample)) > max(2, _MOST_CONTROL * len(sample)):
         raise UnreadableError("it holds binary data, not text; give it its right extension")
     # Markdown and MEDLINE give spaces a meaning, and text pasted from the web has these for them.
-    return text.replace("\xa0", " ")
+    return without_markers(text).replace("\xa0", " ")

@@ -70,7 +70,7 @@ def grid_records(
                 yield Record(fault="more cells than the header has; put text in quotes", row=line)
                 continue
             row = [*row[: len(names) - 1], separator.join(row[len(names) - 1 :])]
-        yield from columns.records(dict(zip(names, row, strict=False)), number)
+        yield from columns.records(dict(zip(names, row, strict=False)), number, line)
 
 
 def _filled(row: Cells) -> int:

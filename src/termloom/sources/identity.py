@@ -44,7 +44,7 @@ def with_distinct_ids(documents: nw.LazyFrame) -> nw.LazyFrame:
 
 def _digests(documents: nw.LazyFrame, *keys: str) -> nw.LazyFrame:
     """For each document, numbers that stand for its passages in their order."""
-    passage = nw.col("passage")
+    passage = nw.col("text_hash")
     return (
         documents.with_columns(mix=passage % 1_000_000_007 * (nw.col("part") + 1))
         .group_by(*keys)

@@ -1,17 +1,20 @@
 """From records to rows of passages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 from xxhash import xxh3_64_intdigest
 
+from termloom.config.languages import ALL_NAMES
 from termloom.config.options import Options
 from termloom.sources.citations import CITATION, position
 from termloom.sources.clauses import clauses
+from termloom.sources.places import cut_places, with_places
 from termloom.sources.records import Record
 from termloom.sources.tables import DOCUMENTS
-from termloom.text.normalise import normalise
+from termloom.text.normalise import normalise, normalise_marked
 
 PASSAGE_CHARACTERS = 100_000
 _BATCH_CHARACTERS = 8_000_000
@@ -19,13 +22,14 @@ _BATCH_RECORDS = 50_000
 _BOUNDARIES = (("\n\n",), (". ", "? ", "! ", "。"), (" ",))
 
 # Passages, with a row of no text for each empty document, each fault and each PubMed deletion.
-PARSED = pl.Schema(
-    {**DOCUMENTS, **CITATION, "file": pl.String(), "fault": pl.String(), "line": pl.Int64()}
-)
+PARSED = pl.Schema({**DOCUMENTS, **CITATION, "file": pl.String(), "fault": pl.String()})
 _RECORDS = pl.Schema(
     dict.fromkeys(["file", *Record._fields], pl.String)
-    | {"row": pl.Int64, "version": pl.Int64, "deleted": pl.Boolean}
+    | dict.fromkeys(["row", "version", "line"], pl.Int64)
+    | dict.fromkeys(["deleted", "verbatim"], pl.Boolean)
+    | {"translations": DOCUMENTS["translations"]}
 )
+_SIDES = pl.Schema({"row": pl.Int64, "language": pl.String, "text": pl.String})
 
 
 def parsed_rows(records: Iterable[tuple[str, Record]], options: Options) -> Iterator[pl.DataFrame]:
@@ -36,10 +40,10 @@ def parsed_rows(records: Iterable[tuple[str, Record]], options: Options) -> Iter
         batch += [(file, *clause) for clause in clauses(record, options.split)]
         characters += len(record.text)
         if characters > _BATCH_CHARACTERS or len(batch) >= _BATCH_RECORDS:
-            yield _rows(_table(batch), language)
+            yield _rows(_table(batch, language), language)
             batch, characters = [], 0
     if batch:
-        yield _rows(_table(batch), language)
+        yield _rows(_table(batch, language), language)
 
 
 def stacked_rows(records: Iterable[tuple[str, Record]], options: Options) -> pl.DataFrame:
@@ -63,16 +67,35 @@ def cuts(text: str, limit: int = PASSAGE_CHARACTERS) -> Iterator[tuple[int, int]
     yield start, len(text)
 
 
-def _table(batch: list[tuple]) -> pl.DataFrame:
+def _table(batch: list[tuple], language: str) -> pl.DataFrame:
+    columns: dict[str, Any] = dict(zip(_RECORDS, zip(*batch, strict=True), strict=True))
     try:
-        return pl.DataFrame(dict(zip(_RECORDS, zip(*batch, strict=True), strict=True)), _RECORDS)
+        columns["translations"] = _translations(columns["translations"], language)
+        return pl.DataFrame(columns, _RECORDS)
     except UnicodeEncodeError:
         # Half a surrogate pair, as where a JSON writer cut an emoji in two.
-        return _table([tuple(map(_encodable, row)) for row in batch])
+        return _table([tuple(map(_encodable, row)) for row in batch], language)
 
 
 def _encodable(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {_encodable(name): _encodable(text) for name, text in value.items()}
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def _translations(units: Sequence[Mapping[str, str] | None], language: str) -> pl.Series:
+    """Each side is normalised by the rules of its own language, if we have them."""
+    if not any(units):
+        return pl.repeat(None, len(units), dtype=DOCUMENTS["translations"], eager=True)
+    sides = [(row, *side) for row, unit in enumerate(units) if unit for side in unit.items()]
+    normalised = pl.concat(
+        some.with_columns(text=normalise(some["text"], code if code in ALL_NAMES else language))
+        for (code,), some in pl.DataFrame(sides, _SIDES, orient="row").group_by("language")
+    )
+    filled = normalised.filter(pl.col("text") != "").sort("row", "language")
+    lists = filled.group_by("row").agg(sides=pl.struct("language", "text"))
+    rows = pl.select(row=pl.int_range(len(units)))
+    return rows.join(lists, "row", "left", maintain_order="left")["sides"]
 
 
 def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
@@ -81,9 +104,14 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
     # A title is one phrase, however it was wrapped.
     titles = normalise(records["title"], language).str.replace_all("\n\n", " ", literal=True)
     raw = records["text"].zip_with(records["tags"].is_null(), pl.Series([""]))
+    bodies, markers = normalise_marked(raw, language, records["verbatim"])
+    before_body = (titles.str.len_chars() + 2 * (titles != "").cast(pl.Int64)).gather(
+        markers["row"]
+    )
+    markers = markers.with_columns(pl.col("start", "end") + before_body)
     documents = (
         records.with_columns(
-            text=pl.when(pl.col("tags").is_null()).then(normalise(raw, language)).otherwise(text),
+            text=pl.when(pl.col("tags").is_null()).then(bodies).otherwise(text),
             title=titles,
             source=pl.concat_str("file", "member", separator="/", ignore_nulls=True),
         )
@@ -95,14 +123,14 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
             .otherwise(title + "\n\n" + text),
             id=pl.coalesce("id", pl.concat_str(source, "row", separator=":", ignore_nulls=True)),
             title_length=title.str.len_chars().clip(upper_bound=PASSAGE_CHARACTERS // 2),
-            line=pl.when(pl.col("fault").is_not_null()).then("row"),
+            line=pl.when(pl.col("fault").is_not_null()).then("row").otherwise("line"),
             part=pl.lit(0, pl.Int32),
             pmid=pl.when(is_citation).then("id"),
             position=position(pl.when(is_citation).then(source), pl.col("row")),
         )
         .drop("title")
     )
-    documents = documents.with_columns(
+    documents = with_places(documents, markers).with_columns(
         doc=_hashes(documents, "source", "row", "category", "clause"),
         id=pl.concat_str("id", "clause", separator="#", ignore_nulls=True),
     )
@@ -110,7 +138,8 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
     passages = pl.concat(
         [documents.filter(~long), *map(_cut, documents.filter(long).iter_slices(1))]
     )
-    passages = passages.with_columns(passage=_hashes(passages, "text", "tags"))
+    passages = passages.with_columns(text_hash=_hashes(passages, "text", "tags"))
+    passages = passages.with_columns(passage=_hashes_with_markup(passages))
     return passages.select(PARSED.names()).cast(PARSED)
 
 
@@ -118,12 +147,27 @@ def _cut(document: pl.DataFrame) -> pl.DataFrame:
     text, tags = document["text"].item(), document["tags"].item()
     spans = list(cuts(text))
     part = pl.int_range(len(spans), dtype=pl.Int32)
-    return document[[0] * len(spans)].with_columns(
+    places = cut_places(document, spans)
+    # Repeating the whole document's lists for each part would take memory by the square.
+    shared = document.with_columns(column.clear(1) for column in places)
+    return shared[[0] * len(spans)].with_columns(
+        *places,
+        translations=pl.when(part == 0).then("translations"),
         text=pl.Series([text[start:end] for start, end in spans]),
         tags=pl.Series([tags and tags[start:end] for start, end in spans], dtype=pl.String),
         part=part,
         title_length=pl.when(part == 0).then("title_length").otherwise(0),
     )
+
+
+def _hashes_with_markup(passages: pl.DataFrame) -> pl.Series:
+    rows = passages["markup"].is_not_null().arg_true()
+    if rows.is_empty():
+        return passages["text_hash"]
+    span = pl.concat_str(*map(pl.element().struct.field, ("start", "end", "kind")), separator=" ")
+    spans = pl.col("markup").list.eval(span).list.join(",")
+    marked = _hashes(passages[rows].select("text_hash", spans), "text_hash", "markup")
+    return passages["text_hash"].clone().scatter(rows, marked)
 
 
 def _hashes(table: pl.DataFrame, *columns: str) -> pl.Series:

@@ -1,6 +1,8 @@
 """What a reader is given, and what it gives back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from termloom.config.options import Options
@@ -12,10 +14,18 @@ class UnreadableError(Exception):
     """Why a file is set aside: the cause, then the remedy."""
 
 
+class UnitState(StrEnum):
+    """How far the translation of a unit in a bilingual file has come."""
+
+    TRANSLATED = "translated"
+    FUZZY = "fuzzy"  # a draft or a near match, which nobody has confirmed
+    UNTRANSLATED = "untranslated"
+
+
 class Record(NamedTuple):
     """One document as it stands in its file, or a `fault` that stands in for it."""
 
-    text: str = ""
+    text: str = ""  # may hold the markers of markup.py
     title: str = ""
     id: str | None = None
     row: int | None = None  # its place in a file of many; for a fault, the line
@@ -26,6 +36,11 @@ class Record(NamedTuple):
     clause: str | None = None  # its number, where `split` cut one text into several
     version: int | None = None  # in PubMed XML only, where `id` is the PMID
     deleted: bool = False  # this is no document, but PubMed's notice that one is deleted
+    line: int | None = None  # the line of the file, or the row of the sheet, where it starts
+    verbatim: bool = False  # each line break in `text` is one of the file's, so lines are counted
+    # A unit of a bilingual file has the side in the corpus's language as its `text`.
+    translations: Mapping[str, str] | None = None  # its other sides, by language code ("de")
+    state: UnitState | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Bringing text to one standard form, however it was saved.
 
 In the result a blank line ends a phrase, and all other white space is a single space. A text's
-result never depends on the other texts in its batch.
+result never depends on the other texts in its batch, or on the markers in it.
 """
 
 import re
@@ -13,6 +13,7 @@ import polars as pl
 
 from termloom.text.hyphens import mend_hyphens
 from termloom.text.lines import resolve_lines
+from termloom.text.markers import LEAD, MARKER, MARKER_CHARACTERS, MARKERS, follow, take_out
 from termloom.text.markup import MARKUP, without_markup
 
 SECTION_CHARACTERS = 1_000_000
@@ -24,10 +25,12 @@ _REPLACEMENTS = {
     **dict.fromkeys("\u2010\u2011", "-"),
     "\u2029": "\n\n",
 }
+_COUNTED_BREAKS = {end: end + LEAD for end in ("\r\r\n", "\r\n", "\r", "\n")}
 # Zero-width joiners are part of the spelling in Persian and Indic scripts, so they are removed only
 # after letters of the European ones.
 _INVISIBLE = (
-    r"\x1b\[[0-9;]*m|\xad[ \t]*\n[ \t]*|[\p{Cc}\p{Cf}--\t\n\u200c\u200d]"
+    rf"\xad(?P<before>[{MARKER_CHARACTERS}]*)[ \t]*\n[ \t]*(?P<after>[{MARKER_CHARACTERS}]*)[ \t]*"
+    r"|\x1b\[[0-9;]*m|[\p{Cc}\p{Cf}--\t\n\u200c\u200d]"
     r"|(?P<kept>[\x00-\u052f])[\u200c\u200d]+"
 )
 # UTF-8 that some earlier program read as Windows-1252 or Mac Roman, and saved so.
@@ -35,15 +38,29 @@ _MOJIBAKE = r"â€|‚Ä|[ÂÃ][\x80-\xbf]|√[©®°†§∂º≥±ß]"
 
 
 def normalise(texts: pl.Series, language: str) -> pl.Series:
+    return normalise_marked(texts, language, pl.repeat(False, len(texts), eager=True))[0]
+
+
+def normalise_marked(
+    texts: pl.Series, language: str, verbatim: pl.Series
+) -> tuple[pl.Series, pl.DataFrame]:
+    """The normalised texts, and the MARKERS that were in them.
+
+    In the texts that are `verbatim`, each line break counts as a marker with an empty label.
+    """
     texts = texts.fill_null("")
     long = (texts.str.len_chars() > 2 * SECTION_CHARACTERS).arg_true()
     if long.is_empty():
-        return _normalise(texts, language)
-    in_sections = [_in_sections(text, language) for text in texts.gather(long)]
-    return _normalise(texts.clone().scatter(long, ""), language).scatter(long, in_sections)
+        return _normalise(texts, language, verbatim)
+    result, markers = _normalise(texts.clone().scatter(long, ""), language, verbatim)
+    for row in long:
+        text, found = _in_sections(texts[row], language, verbatim.slice(row, 1))
+        result = result.scatter(row, text)
+        markers = pl.concat([markers, found.with_columns(row=pl.lit(row, pl.Int64))])
+    return result, markers
 
 
-def _in_sections(text: str, language: str) -> str:
+def _in_sections(text: str, language: str, verbatim: pl.Series) -> tuple[str, pl.DataFrame]:
     """A huge text is cut up, or it would use only one core and 20 times its size in memory."""
     starts = [0]
     while (earliest := starts[-1] + SECTION_CHARACTERS) < len(text):
@@ -52,18 +69,38 @@ def _in_sections(text: str, language: str) -> str:
             break
         starts.append(found.end())
 
-    def section(start: int, end: int) -> str:
-        return _normalise(pl.Series([text[start:end]]), language).item()
+    def section(start: int, end: int) -> tuple[pl.Series, pl.DataFrame]:
+        return _normalise(pl.Series([text[start:end]]), language, verbatim)
 
+    sections, markers, offset = [], [], 0
+    start, end = pl.col("start"), pl.col("end")
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        return "\n\n".join(filter(None, pool.map(section, starts, [*starts[1:], len(text)])))
+        for (part,), own in pool.map(section, starts, [*starts[1:], len(text)]):
+            size = len(part) + 2 if part else 0
+            # What follows a marker at the end of a section is the start of the next one.
+            following = pl.when(start == len(part)).then(size).otherwise(start)
+            markers.append(own.with_columns(start=following + offset, end=end + offset))
+            sections.append(part)
+            offset += size
+    return "\n\n".join(filter(None, sections)), pl.concat(markers)
 
 
-def _normalise(texts: pl.Series, language: str) -> pl.Series:
+def _normalise(
+    texts: pl.Series, language: str, verbatim: pl.Series
+) -> tuple[pl.Series, pl.DataFrame]:
+    if len(rows := verbatim.arg_true()):
+        counted = texts.gather(rows).str.replace_many(_COUNTED_BREAKS, leftmost=True)
+        texts = texts.clone().scatter(rows, counted)
     texts = _where(texts, _MOJIBAKE, _undo_mojibake)
     texts = _where(texts, MARKUP, without_markup)
-    texts = _where(texts, r"[^ -~]", lambda some: _lay_out(some, language))
-    return _where(texts, "  ", lambda some: some.str.replace_all(" {2,}", " ")).str.strip_chars()
+    texts = _where(texts, rf"[^ -~\n{MARKER_CHARACTERS}]", clean_characters)
+    rows = texts.str.contains(LEAD, literal=True).arg_true().cast(pl.Int64)
+    if rows.is_empty():
+        return _lay_out(texts, language), MARKERS.to_frame()
+    bare, markers = take_out(texts.gather(rows))
+    texts = _lay_out(texts.clone().scatter(rows, bare), language)
+    markers = follow(markers, bare, texts.gather(rows))
+    return texts, markers.with_columns(row=rows.gather(markers["row"]))
 
 
 def clean_characters(texts: pl.Series) -> pl.Series:
@@ -71,7 +108,7 @@ def clean_characters(texts: pl.Series) -> pl.Series:
     return (
         texts.str.replace_many(_REPLACEMENTS, leftmost=True)
         .str.replace_all(r"[\p{Zs}-- ]", " ")
-        .str.replace_all(_INVISIBLE, "${kept}")
+        .str.replace_all(_INVISIBLE, "${kept}${before}${after}")
         .str.normalize("NFC")
     )
 
@@ -79,13 +116,19 @@ def clean_characters(texts: pl.Series) -> pl.Series:
 def _undo_mojibake(texts: pl.Series) -> pl.Series:
     from ftfy import fix_encoding
 
-    return pl.Series([fix_encoding(text) for text in texts])
+    def fixed(text: str) -> str:
+        # ftfy mends best what it can encode as a whole, so a NUL stands in for each marker.
+        markers = iter(MARKER.findall(text))
+        mended = fix_encoding(MARKER.sub("\0", text.replace("\0", "")))
+        return re.sub("\0", lambda _: next(markers, ""), mended)
+
+    return pl.Series([fixed(text) for text in texts])
 
 
 def _lay_out(texts: pl.Series, language: str) -> pl.Series:
-    texts = _where(texts, r"[^ -~\n]", clean_characters)
     texts = _where(texts, r"-[ \t]*\n", lambda some: mend_hyphens(some, language))
-    return _where(texts, r"[\n\t]", lambda some: resolve_lines(some, language))
+    texts = _where(texts, r"[\n\t]", lambda some: resolve_lines(some, language))
+    return _where(texts, "  ", lambda some: some.str.replace_all(" {2,}", " ")).str.strip_chars()
 
 
 def _where(texts: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:

@@ -128,4 +128,4 @@ def _records(
             fault = f"no field {' or '.join(map(repr, columns.texts))}; add it or remove the row"
             yield Record(fault=fault, row=line or number)
         else:
-            yield from columns.records(row, number)
+            yield from columns.records(row, number, line)

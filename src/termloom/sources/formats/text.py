@@ -20,7 +20,7 @@ def read(content: Content) -> Iterator[Record]:
     if _MEDLINE.match(text):
         yield from medline.citations(text, content.share)
     else:
-        yield Record(_joined_pages(text) if "\f" in text else text)
+        yield Record(_joined_pages(text)) if "\f" in text else Record(text, line=1, verbatim=True)
 
 
 def _joined_pages(text: str) -> str:
