@@ -5,21 +5,20 @@ from typing import Any
 
 from airflow.sdk import DAG, get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
-from termloom.plugins import connections
-from termloom.plugins.failures import reporting_failure
-from termloom.plugins.tasks import counts
 
 from termloom.config.corpus import NAME, corpus_files
 from termloom.config.home import Home
 from termloom.config.jobs import AUDIT_JOB, audit_task, id_at
+from termloom.plugins import connections
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import counts
 
 
 @task(owner="termloom", retries=2, execution_timeout=timedelta(hours=1))
 @reporting_failure()
 def audit_corpus(name: str) -> dict[str, Any]:
-    from termloom.plugins.routes import on_spark
-
     from termloom.pipeline.run import load_run
+    from termloom.plugins.routes import on_spark
     from termloom.store.runs import published_run
 
     audit_id = id_at(get_current_context()["dag_run"].run_after)

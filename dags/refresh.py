@@ -6,6 +6,11 @@ from typing import Any
 
 from airflow.sdk import DAG, Param
 from airflow.settings import TIMEZONE
+
+from termloom.config.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, corpus_files
+from termloom.config.home import Home
+from termloom.errors import TermloomError
+from termloom.pipeline.corpus import load_corpus
 from termloom.plugins import operators
 from termloom.plugins.operators import StageOperator
 from termloom.plugins.ranking_tasks import (
@@ -14,11 +19,6 @@ from termloom.plugins.ranking_tasks import (
     remembered_corpora,
     with_tasks_in_use,
 )
-
-from termloom.config.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, corpus_files
-from termloom.config.home import Home
-from termloom.errors import TermloomError
-from termloom.pipeline.corpus import load_corpus
 
 TAGS = {"termloom"}
 TASK_DEFAULTS = {

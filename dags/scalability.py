@@ -4,14 +4,14 @@ import logging
 from datetime import timedelta
 
 from airflow.sdk import DAG, Param, get_current_context, task
-from termloom.plugins import connections
-from termloom.plugins.failures import reporting_failure
-from termloom.plugins.tasks import filled_in
 
 from termloom.config.corpus import NAME
 from termloom.config.jobs import SCALABILITY_JOB, id_at
 from termloom.errors import TermloomError
 from termloom.methods.terms.metrics import METRICS
+from termloom.plugins import connections
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import filled_in
 
 FORM = {
     "corpus": Param(
@@ -51,10 +51,9 @@ FORM = {
 @task(owner="termloom", retries=0, execution_timeout=timedelta(hours=48))
 @reporting_failure()
 def time_stages() -> None:
-    from termloom.spark_jobs.job import spark_engine
-
     from termloom.pipeline.run import load_run
     from termloom.pipeline.scalability import Experiment, Plan
+    from termloom.spark_jobs.job import spark_engine
     from termloom.store.runs import published_run
 
     context = get_current_context()

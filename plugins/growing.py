@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from airflow.sdk import Connection, get_current_context, task
 from airflow.sdk.exceptions import AirflowNotFoundException
-from termloom.plugins.failures import reporting_failure
-from termloom.plugins.tasks import filled_in
 
 from termloom.config.home import Home
 from termloom.errors import TermloomError, UsageError
+from termloom.plugins.failures import reporting_failure
+from termloom.plugins.tasks import filled_in
 
 if TYPE_CHECKING:
     from termloom.bootcat.project import Project
@@ -33,10 +33,9 @@ def _project() -> Project:
 @task
 @reporting_failure()
 def prepare(fields: list[str]) -> None:
-    from termloom.plugins import connections
-
     from termloom.bootcat import named, rounds
     from termloom.pipeline.removal import refuse_old_data
+    from termloom.plugins import connections
 
     home = Home.default()
     # Only the form's fields are read, so a run's conf cannot choose files for the task to open.

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import BaseOperator, Context, SkipMixin
 from airflow.sdk.exceptions import AirflowTaskTimeout
-from termloom.plugins import connections
-from termloom.plugins.failures import explain, is_hopeless, reporting_failure
-from termloom.plugins.links import TermsLink
-from termloom.plugins.ranking_tasks import ranking_tasks
-from termloom.plugins.tasks import Note, counts
 
 from termloom.config.corpus import corpus_files
 from termloom.config.home import Home
 from termloom.config.jobs import id_at
 from termloom.errors import TermloomError, UnavailableError
 from termloom.pipeline.corpus import load_corpus
+from termloom.plugins import connections
+from termloom.plugins.failures import explain, is_hopeless, reporting_failure
+from termloom.plugins.links import TermsLink
+from termloom.plugins.ranking_tasks import ranking_tasks
+from termloom.plugins.tasks import Note, counts
 
 if TYPE_CHECKING:
     from termloom.pipeline.run import Run
