@@ -41,6 +41,7 @@ def ranked(terms=WORDS, **columns):
         "nested": [False] * size,
         "variants": [[term] for term in terms],
         "acronyms": [[]] * size,
+        "headword": terms,
     }
     return pl.DataFrame(rows | columns, TERMS)
 

@@ -1,7 +1,7 @@
 import pytest
 
+from termloom.store import details, runs, terms
 from termloom.store import search as searching
-from termloom.store import terms
 from termloom.store.terms import NoTermsError, read_terms
 from tests.stored_runs import Stored, ranked
 
@@ -122,3 +122,20 @@ def test_a_broad_search_is_bounded_and_says_so(stored, monkeypatch):
     assert (result.total, result.more) == (11, True)
     assert found(stored, search="f 2999") == ["filler 2999"]
     assert found(stored, search="filler", offset=2999) == ["filler 2999"]
+
+
+def test_a_run_without_headwords_shows_its_terms(mongo_uri, tmp_path):
+    stored = Stored(mongo_uri, tmp_path)
+    stored.published("r1", ranked(["heat pumps"], headword=["heat pump"]))
+
+    def headwords():
+        found = read_terms(mongo_uri, stored.name, search="heat").rows[0]
+        (candidate,) = details.candidates(database, "r1", ["heatpumps"]).values()
+        rows = [found, candidate, database.c_value.find_one(), database.candidates.find_one()]
+        return {row["headword"] for row in rows}
+
+    with stored.database() as database:
+        assert headwords() == {"heat pump"}
+        for name in ("c_value", "candidates"):  # as release 0.1.0 stored them
+            runs.collection(database, "r1", name).update_many({}, {"$unset": {"headword": 1}})
+        assert headwords() == {"heat pumps"}

@@ -37,12 +37,7 @@ def draft_entries(rows: Sequence[Row], language: str) -> list[Entry]:
         for word, plain, stem in zip(words, lower, stems, strict=True)
         if plain != stem and not word.isupper()
     }
-    return [
-        _draft(
-            row, row.get("headword") or _headword(row["variants"], singulars, language), language
-        )
-        for row in rows
-    ]
+    return [_draft(row, _headword(row["variants"], singulars, language), language) for row in rows]
 
 
 def _draft(row: Row, headword: str, language: str) -> Entry:

@@ -20,7 +20,7 @@ def candidates(database: Database, run_id: str | None, concepts: Iterable[str]) 
         return {}
     query = {"concept": {"$in": list(set(concepts))}}
     found = runs.collection(database, run_id, "candidates").find(query, {"_id": 0})
-    return {row.pop("concept"): row for row in found}
+    return {row.pop("concept"): {"headword": row["term"]} | row for row in found}
 
 
 def ranked(

@@ -52,9 +52,13 @@ def open_database(uri: str, corpus: str) -> Iterator[Database]:
         raise _explained(error, client) from None
 
 
+# The rows of a run that release 0.1.0 published have no headword, and show their term instead.
+HEADWORD = {"$ifNull": ["$headword", "$term"]}
+
+
 def only(fields: Iterable[str]) -> Document:
     """The projection of some fields, without `_id`."""
-    return {"_id": 0, **dict.fromkeys(fields, 1)}
+    return {"_id": 0, **{name: HEADWORD if name == "headword" else 1 for name in fields}}
 
 
 def stamp(database: Database) -> None:

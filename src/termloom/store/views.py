@@ -5,7 +5,7 @@ from pymongo.errors import OperationFailure
 from termloom.methods.collocations.tables import COLLOCATIONS
 from termloom.methods.terms.tables import TERMS
 from termloom.store import runs
-from termloom.store.mongo import Database, Document
+from termloom.store.mongo import HEADWORD, Database, Document
 
 CANDIDATES = "candidates"
 NAMESPACE_EXISTS = 48
@@ -22,7 +22,8 @@ def follow_pointer(database: Database) -> None:
 def _show(database: Database, run_id: str, metrics: list[str]) -> None:
     labelled = {"run_id": {"$literal": run_id}}
     pipelines = {name: _ranked(name, labelled) for name in metrics}
-    pipelines[CANDIDATES] = [{"$set": {"key": "$_id", **labelled}}, {"$unset": ["_id", "concept"]}]
+    added = {"key": "$_id", "headword": HEADWORD, **labelled}
+    pipelines[CANDIDATES] = [{"$set": added}, {"$unset": ["_id", "concept"]}]
 
     for name, pipeline in pipelines.items():
         view = {"viewOn": runs.collection(database, run_id, name).name, "pipeline": pipeline}
@@ -54,6 +55,8 @@ def _ranked(name: str, labelled: Document) -> list[Document]:
         table = COLLOCATIONS if name.startswith("collocations_") else TERMS
         # Taking the rank from _id lets a filter on it use the index.
         fields = {field: f"${field}" for field in table} | {"rank": "$_id"}
+        if table is TERMS:
+            fields["headword"] = HEADWORD
     return [*stages, {"$project": {"_id": 0, **fields, **labelled}}]
 
 

@@ -9,9 +9,9 @@ WORD = r"\p{Han}|[\p{L}\p{N}\p{M}--\p{Han}]+"
 
 
 def row_words() -> pl.Expr:
-    """The distinct folded words of a row's term, variants and acronyms."""
+    """The distinct folded words of a row's headword, variants and acronyms."""
     lists = (pl.col(name).list.join(" ") for name in ("variants", "acronyms"))
-    return words_of(pl.concat_str("term", *lists, separator=" ", ignore_nulls=True))
+    return words_of(pl.concat_str("term", "headword", *lists, separator=" ", ignore_nulls=True))
 
 
 def query_words(text: str) -> list[str]:

@@ -41,5 +41,6 @@ TERMS = pl.Schema(
         "nested": pl.Boolean,
         "variants": STRINGS,
         "acronyms": STRINGS,
+        "headword": pl.String,
     }
 )

@@ -34,6 +34,7 @@ COUNTS = pl.Schema(
         "pattern": pl.Int16,
         "variants": STRINGS,
         "acronyms": STRINGS,
+        "headword": pl.String,
         # How many uses are not by acronym. Traits are counted on those alone.
         "spelt_out": pl.Int64,
         **{trait.column: pl.Int32 for trait in COUNTED_TRAITS},
@@ -87,6 +88,7 @@ def _count(forms: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             concept=concepts,
             term=pl.col("variants").list.first(),
+            headword=pl.col("variants").list.first(),
             acronyms=pl.col("spelling").fill_null([]),
             words=pl.col("key").str.count_matches(" ", literal=True) + 1,
             frequency=np.bincount(concept),
