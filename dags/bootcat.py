@@ -66,7 +66,9 @@ FORM = {
         section="More",
     ),
     "random_seed": optional("integer", "Random seed", "Decides the queries.", section="More"),
-    "delay": optional("number", "Delay", "Seconds between requests to a host. 1.", section="More"),
+    "delay": optional(
+        "number", "Delay", "Seconds between requests to a host. 1 unless given.", section="More"
+    ),
     "allow_networks": lines(
         "Private networks", "Those to fetch from, such as 10.1.0.0/16.", section="More"
     ),

@@ -83,7 +83,7 @@ def refresh_dag(name: str, file: Path | None, rankings: Tasks, **settings: Any) 
 def dag_of(home: Home, name: str, file: Path | None) -> DAG | None:
     if file is None:
         rankings = with_tasks_in_use(home, name, {})
-        text = "Its corpus file is gone, so this DAG goes when its runs have ended."
+        text = "The corpus file is gone. This DAG will be removed when its runs have ended."
         return refresh_dag(name, None, rankings, description=text, tags=TAGS) if rankings else None
     try:
         corpus = load_corpus(file)

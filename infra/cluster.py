@@ -1,4 +1,4 @@
-"""The published topology as processes on 127.0.0.1, for tests and trials.
+"""A cluster of HDFS, Spark and MongoDB as processes on 127.0.0.1, for tests and trials.
 
     python -m infra.cluster start|stop FOLDER
 

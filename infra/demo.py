@@ -27,7 +27,8 @@ def python_reference() -> Path:
 
 if __name__ == "__main__":
     source = Path(sys.argv[1]).expanduser() if sys.argv[1:] else python_reference()
-    # A name for each source, so that one demo is not checked against another's volume.
+    # Each source gets its own corpus. Otherwise the data checks would compare its number of
+    # documents with that of an earlier demo.
     name = "-".join(["demo", *re.findall(r"[a-z0-9]+", source.resolve().name.lower())])[:48]
     termloom("add", name, str(source), "--replace")
     termloom("up")

@@ -77,7 +77,7 @@ def explain(error: BaseException, task: Any) -> str:
 
 
 def killed(task_id: str) -> str:
-    """The reason for a task that failed and left none."""
+    """The reason to show for a task that failed without leaving one in XCom."""
     return (
         f"the task {task_id} was killed, as happens when the machine runs out of memory or the "
         "platform is stopped; check the free memory, then start a new run"

@@ -29,7 +29,7 @@ PARSE_SECONDS = 180
 
 
 class StageOperator(BaseOperator):
-    """Runs one stage on Spark, and records a failure that no retry follows."""
+    """Runs one stage on Spark. If its last attempt fails, it marks the run as failed."""
 
     def __init__(
         self, *, corpus: str, stage: str, values: Sequence[str] = (), **kwargs: Any

@@ -26,7 +26,8 @@ def on_spark(run: Run, stage: str, *values: str) -> dict[str, Any]:
 def _submitted(run: Run, stage: str, *values: str) -> dict[str, Any]:
     from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
 
-    # The driver inherits these. On YARN, the operator's env_vars would be on the command line.
+    # These values may hold passwords, so the driver inherits them through the environment. On YARN,
+    # the operator's env_vars would be visible on the command line.
     os.environ[job.MONGO_VARIABLE] = run.mongo_uri
     private = INGEST_SETTINGS if stage == "ingest" else set()
     os.environ[job.INGEST_VARIABLE] = run.corpus.model_dump_json(include=private)

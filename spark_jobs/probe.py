@@ -24,7 +24,7 @@ VERDICT = "termloom probe: "
 def probe(remote: str | None, mongo_uri: str, lake_root: str) -> str:
     """One line on the executors. Raises what would stop a refresh there."""
 
-    # Nested, so that it travels by value and runs even where another release is installed.
+    # A nested function is pickled with its code, so it runs even on executors with another release.
     def releases(batches: Iterable[Any]) -> Iterator[Any]:
         from importlib.metadata import version
 

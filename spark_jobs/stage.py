@@ -13,7 +13,7 @@ from termloom.spark_jobs.job import STAGES, arguments, run_job, submit
 
 
 def _end_with_task(outcome: Path) -> None:
-    """The task holds this lock for as long as it waits. The job must not outlive the task."""
+    """Exit this process when the Airflow task that submitted it ends and releases its lock."""
     try:
         with FileLock(f"{outcome}.lock"):
             pass

@@ -1,4 +1,4 @@
-"""Kinds of text that terms live in and treebanks lack: headings, labels and compounds."""
+"""Generating training text that is rich in terms and rare in treebanks: headings and compounds."""
 
 import re
 from collections import defaultdict
@@ -39,9 +39,9 @@ def headings(sentences: list[Sentence], language: Language, share: float) -> Ite
 
 
 def swapped(sentences: list[Sentence], sure: dict[str, str], copies: int) -> Iterator[Sentence]:
-    """Sentences with dictionary words of like ending for their nouns and adjectives.
+    """Copy sentences, replacing nouns and adjectives by dictionary words with the same ending.
 
-    A small treebank soon knows its own words, and then learns little about new ones.
+    A tagger soon memorises the words of a small treebank, and then learns little about new words.
     """
     random = Random(0)
     alike = defaultdict(list)

@@ -20,7 +20,8 @@ def build(code: str, corpora: Path, word_lists: Path) -> None:
     bases = base_forms(corpora, code) | {word: word for word in sorted(stop_words)}
     pairs = zip(folded(pl.Series([*bases])), folded(pl.Series([*bases.values()])), strict=True)
     bases = {word: base for word, base in pairs if len(word) >= SHORTEST_INFLECTED}
-    # Dutch and German compounds are endless; elsewhere a shared ending is more often chance.
+    # Dutch and German form compounds freely, so a word that ends in a short word is probably a
+    # compound of it. In other languages that is more often a coincidence.
     heads = 4 if code in ("nl", "de") else 6
     rows = [("ending", *row) for row in ending_rows(bases, heads)]
     rows += [("short", word, 0, "") for word in _short_words(code, corpora, stop_words)]

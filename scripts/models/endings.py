@@ -10,7 +10,10 @@ _LAST = "\U0010ffff"
 
 
 def ending_rows(bases: dict[str, str], shortest_head: int) -> list[tuple[str, int, str]]:
-    """Rows for `Lexicon.endings`. A word of `shortest_head` letters also rules its compounds."""
+    """Rows for `Lexicon.endings`.
+
+    The rule of a word with at least `shortest_head` letters also applies to words that end in it.
+    """
     rules = {}
     for word, base in sorted(bases.items()):
         shared = sum(takewhile(bool, map(str.__eq__, word, base)))

@@ -81,7 +81,7 @@ def _english(corpora: Path, language: str) -> dict[str, str]:
             bases[word] = lemma if lemma in stems and not word.endswith("ss") else word
         elif re.search("[^sui]s$", word) and zipf.get(word[:-1], 0) > zipf.get(word, 9):
             bases[word] = word[:-1]
-        # An abbreviation, or a science that must not join its adjective: "genomics".
+        # Keep abbreviations, and sciences: "genomics" must not merge with "genomic".
         if not re.search("[aeiouy]", word) or (word.endswith("ics") and word[:-1] not in nouns):
             bases[word] = word
     return bases | {word: word for word in _INVARIABLE.split()} | _IRREGULAR
@@ -131,7 +131,7 @@ def _dutch(corpora: Path, language: str) -> dict[str, str]:
         stems = _stems(word, _SHAPES[language])
         if lemma is None:
             continue
-        # Many plurals are spelt like an infinitive, which is the rarer in a term.
+        # Many plurals are spelt like an infinitive. In a term, the plural is the more likely.
         singulars = [
             stem
             for stem in stems

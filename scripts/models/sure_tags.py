@@ -1,4 +1,4 @@
-"""Words that dictionaries allow only one tag. They spare the tagger from guessing by suffix."""
+"""Words that have only one tag in dictionaries, so the tagger need not guess from their suffix."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,7 @@ _PERSON = {"fr": r"(?:es?|ent|ant|ons|ions|is|it)$", "es": r"(?:o|as?|es?)$", "n
 
 def sure_tags(corpora: Path, language: str) -> dict[str, str]:
     if language == "de":
-        return {}  # its capitals and endings already tell
+        return {}  # German capitals and endings already show a word's tag
     classes = _english if language == "en" else _inflected
     words = (word for word, zipf in zipfs(language).items() if zipf >= _RAREST and len(word) > 3)
     found = ((word, classes(word, corpora, language)) for word in words if word.isalpha())

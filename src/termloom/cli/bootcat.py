@@ -54,16 +54,22 @@ def bootcat(
     pause: Annotated[
         bool | None, _loop(None, "Stop after each round, to edit seeds.", "--pause/--no-pause")
     ] = None,
-    delay: Annotated[float | None, _fetch("SECONDS", "Between requests to a host. 1.")] = None,
-    timeout: Annotated[float | None, _fetch("SECONDS", "The longest request. 20.")] = None,
-    max_megabytes: Annotated[float | None, _fetch("N", "The largest page. 5.")] = None,
+    delay: Annotated[
+        float | None, _fetch("SECONDS", "Pause between requests to a host. 1 by default.")
+    ] = None,
+    timeout: Annotated[
+        float | None, _fetch("SECONDS", "Time limit of a request. 20 by default.")
+    ] = None,
+    max_megabytes: Annotated[
+        float | None, _fetch("N", "Size limit of a page. 5 by default.")
+    ] = None,
     allow_network: Annotated[
         list[str] | None, _fetch("CIDR", "Private addresses to fetch from. May be repeated.")
     ] = None,
     folder: Annotated[
         Path | None, Option(metavar="PATH", help="Where to keep it, if not in TERMLOOM_HOME.")
     ] = None,
-    add: Annotated[bool, Option("--add", help="Name it on the platform once it is grown.")] = False,
+    add: Annotated[bool, Option("--add", help="Then add the corpus to the platform.")] = False,
     top: Annotated[str | None, Option(metavar="N|all|auto", help="Terms to print.")] = None,
     format: FormatFlag = None,
     output: OutputFlag = None,
@@ -127,7 +133,7 @@ def _grow(project: "Project", growth: "Growth") -> bool:
     from termloom.bootcat.rounds import grow, prepare
 
     prepare(project, growth)
-    # Running the command again is the user's leave to go on.
+    # By running the command again, the user approves the seeds of a paused round.
     project.approve(project.rounds()[-1]["number"])
     with progress_bar():
         for number in grow(project, growth):

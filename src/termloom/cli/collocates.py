@@ -17,7 +17,8 @@ def collocates(
     word: Annotated[str, Argument(metavar="WORD", help="The word to look up.")],
     direction: DirectionFlag = "both",
     metric: Annotated[
-        str | None, Option(metavar="NAME", help="The corpus's first for collocations unless given.")
+        str | None,
+        Option(metavar="NAME", help="By default, the corpus's first collocation metric."),
     ] = None,
     top: Annotated[
         int, Option(metavar="N", min=1, max=2**31 - 1, help="How many pairs to print.")

@@ -18,7 +18,9 @@ from termloom.cli.running import SCREEN_ROWS, count, say
 from termloom.errors import TermloomError
 from termloom.methods.terms.metrics import find_metric
 
-MetricFlag = Annotated[str | None, Option(metavar="NAME", help="The corpus's first unless given.")]
+MetricFlag = Annotated[
+    str | None, Option(metavar="NAME", help="By default, the corpus's first metric.")
+]
 SEARCH_COLUMNS = (*TABLE_COLUMNS, "status", "entry")
 
 

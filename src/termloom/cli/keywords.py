@@ -21,7 +21,7 @@ from termloom.methods.keywords import KEYWORD_METRICS
 FLAGS = READING_FLAGS | {
     "tagger": "Termhood: another tagger than the shipped one.",
     "filters": "Termhood: the runs of tags that make a candidate.",
-    "stopwords": "Words that end a phrase. Termhood adds them to its own; the rest use them alone.",
+    "stopwords": "Words that end a phrase. They extend termhood's list, and replace the others'.",
     "exclude": "Keywords to leave out, one a line.",
     "min_frequency": "Hide keywords that are rarer in their document or category.",
     "min_words": "Hide shorter keywords.",
@@ -52,7 +52,7 @@ def keywords(
     ] = None,
     per_document: Annotated[
         int | None,
-        Option(metavar="N", help="Scope corpus: the keywords taken from each document. 4."),
+        Option(metavar="N", help="With --scope corpus: keywords from each document. 4 by default."),
     ] = None,
     format: FormatFlag = None,
     output: OutputFlag = None,

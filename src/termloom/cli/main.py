@@ -88,7 +88,7 @@ def main() -> None:
     # Collecting cycles during imports and at exit would take a tenth of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    # NumPy would start threads for linear algebra, which spin while they wait for none.
+    # NumPy would start threads for linear algebra, which use CPU even while they are idle.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()

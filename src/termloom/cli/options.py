@@ -39,7 +39,11 @@ _FLAGS: dict[str, dict[str, tuple[Any, str, str]]] = {
         "context_terms": (int, "N", "NC-value: how many top terms weigh the context words."),
         "merge": (str, "sum|max|mean", "TF-IDF and Okapi: how documents' scores combine."),
         "graph_terms": (int, "N", "TeRGraph: how many top terms are nodes. 1,000 unless given."),
-        "graph_threshold": (float, "DICE", "TeRGraph: the co-occurrence that makes an edge. 0.6."),
+        "graph_threshold": (
+            float,
+            "DICE",
+            "TeRGraph: the least co-occurrence for an edge. 0.6 by default.",
+        ),
         "reference": (str, "PATH", "A corpus or frequency list to stand for general language."),
     },
 }

@@ -48,7 +48,7 @@ class Output:
         inputs: Sequence[str | Path | None] = (),
         formats: Sequence[str] = FORMATS,
     ) -> Self:
-        """Checked before the work, so that a slip does not cost its result."""
+        """Validate the format and path. Call this first, so that a mistake wastes no long run."""
         ending = path.suffix[1:].lower() if path else ""
         ending = "skos" if ending == "ttl" else ending
         if format is None and ending not in (*formats, "", "txt"):

@@ -12,7 +12,7 @@ STANDARD_INPUT_DESCRIPTOR = 0
 
 
 def check_output(path: Path, inputs: Iterable[str | Path | None]) -> None:
-    """Called before the work, so that a slip does not cost its result."""
+    """Refuse a path that is an input or cannot be written. Call this before the work starts."""
     if path.is_dir() or not Path(os.path.realpath(path)).parent.is_dir():
         raise UsageError(f"cannot write {path}; name a file in a folder that exists")
     if not path.is_file():
@@ -25,7 +25,8 @@ def check_output(path: Path, inputs: Iterable[str | Path | None]) -> None:
     named = (STANDARD_INPUT_DESCRIPTOR if source == "-" else source for source in sources)
     if any(_is_same_file(source, output) for source in named):
         raise UsageError(f"{path} is an input; write to another file")
-    # Listing a large corpus takes long, and an earlier result is no document wherever it lies.
+    # An earlier result is never read as a document, so it may be replaced even inside the corpus.
+    # Test for that first, because listing a large corpus is slow.
     if output.st_size and not _is_result(path) and _is_document(output, sources):
         raise UsageError(f"{path} is an input; write to a file outside the corpus")
     if not os.access(path, os.W_OK):

@@ -91,7 +91,7 @@ def add(
         bool, Option("--replace", help="Replace a corpus's settings, keeping its results.")
     ] = False,
 ) -> None:
-    """Name a corpus, which gives it a DAG that refreshes its terms."""
+    """Add a corpus to the platform, with a DAG that refreshes its terms."""
     platform = _platform()
     from termloom.config.corpus import save_corpus
     from termloom.pipeline.corpus import define_corpus

@@ -19,7 +19,7 @@ _OPEN_FILES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
 
 @contextmanager
 def writing(path: Path | None) -> Iterator[IO[bytes]]:
-    """A draft that can be rewound, and that goes to `path`, or the screen, once it is whole."""
+    """Yield a seekable temporary file, which goes to `path` or the screen once it is complete."""
     try:
         with _replacing(path) if path and _can_be_replaced(path) else _copying(path) as draft:
             yield draft

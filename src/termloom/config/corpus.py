@@ -54,7 +54,7 @@ def _valid_schedule(schedule: str | None) -> str | None:
 
 class PubMedQuery(Model):
     query: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-    email: str | None = None  # NCBI writes to it before it blocks a client
+    email: str | None = None  # NCBI warns this address before it blocks a client
     url: Annotated[str, StringConstraints(pattern=r"^https?://")] = EUTILS_URL
 
     @model_validator(mode="before")
@@ -64,7 +64,7 @@ class PubMedQuery(Model):
 
 
 class CorpusSettings(Options):
-    """The settings that say nothing of metrics. `pipeline.corpus.Corpus` adds those that do."""
+    """A corpus's settings, except its metrics, which `pipeline.corpus.Corpus` adds."""
 
     name: Annotated[str, AfterValidator(valid_name)]
     sources: Strings = ()
@@ -90,7 +90,7 @@ def with_absolute_paths(values: dict[str, Any], folder: Path) -> dict[str, Any]:
         raise UsageError("the corpus has no sources; name a file, a folder or a PubMed query")
     if isinstance(sources, list | tuple):
         if "-" in sources:
-            raise UsageError("standard input cannot be read again at night; save it to a file")
+            raise UsageError("a nightly refresh cannot read standard input; save it to a file")
         values["sources"] = [absolute(source, folder) for source in sources]
     return values
 

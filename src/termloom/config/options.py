@@ -21,7 +21,7 @@ from termloom.errors import UsageError
 
 
 def listed(value: Any) -> Any:
-    """One value may stand without its list, and an empty setting in YAML is None."""
+    """Accept a single string, or None from an empty YAML setting, where a list is expected."""
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
@@ -85,7 +85,7 @@ NameOrPath = Annotated[str, BeforeValidator(lambda value: str(value))]
 
 
 class Model(BaseModel):
-    """Frozen settings whose faults are reported in one line."""
+    """Immutable settings. `parse` reports the first invalid one in a one-line message."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -135,7 +135,7 @@ class Options(Model):
         return self.language or "en"
 
     def refuse_others(self, used: Collection[str], job: str) -> None:
-        """A setting that would change nothing is a mistake, which must not pass in silence."""
+        """Raise an error if the user changed a setting that the job does not use."""
         for name, field in Options.model_fields.items():
             if name not in used and getattr(self, name) != field.default:
                 raise ValueError(f"{name} has no effect on {job}; leave it out")

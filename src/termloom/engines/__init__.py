@@ -1,4 +1,7 @@
-"""What an engine offers. All other logic is written once, on top of this."""
+"""The interface of an engine, which computes tables either locally (Polars) or on Spark.
+
+All other code uses only this interface, so it is written once for both engines.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, TypeVar
@@ -17,7 +20,7 @@ class Engine(Protocol):
 
     @property
     def in_process(self) -> bool:
-        """Whether rows reach a batch's function with no conversion."""
+        """Whether batches are processed in this process, so that rows need no conversion."""
 
     def frame(self, table: pl.DataFrame) -> nw.LazyFrame:
         """A table that this process holds, as a frame of the engine."""
@@ -57,15 +60,15 @@ class Engine(Protocol):
     ) -> nw.LazyFrame:
         """Run tasks in parallel and stack their rows.
 
-        `processes` says that the work holds the interpreter long enough to repay starting more.
+        Set `processes` if the work holds Python's GIL long enough to justify worker processes.
         """
 
     def map_groups(
         self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
-        """Apply a function to batches that never part the rows with one value of `by`.
+        """Apply a function to batches, keeping all rows with the same value of `by` in one batch.
 
-        The frames have the same columns, and count as one.
+        The frames must have the same columns, and are treated as one table.
         """
 
 

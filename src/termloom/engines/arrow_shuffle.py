@@ -1,4 +1,4 @@
-"""Shuffling rows as parcels of Arrow bytes, which Spark moves and sorts without opening.
+"""A faster shuffle: rows are serialised as blocks of Arrow bytes, and Spark moves whole blocks.
 
 Spark's own shuffle converts, hashes and sorts each row, and takes several times as long.
 """
@@ -18,7 +18,7 @@ BATCH_BYTES = 48_000_000
 
 
 def wrap(by: str, buckets: int, tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Parcels, such that the rows with one value of `by` all go to one bucket."""
+    """Serialise rows into blocks. Rows with the same value of `by` go to the same bucket."""
     for table in _joined(tables):
         bucketed = table.with_columns(_bucket=pl.col(by).hash() % buckets)
         parts = bucketed.partition_by("_bucket", as_dict=True, include_key=False)
@@ -42,7 +42,8 @@ def unwrap(parcels: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _closed(rows: pl.DataFrame) -> bytes:
-    # In the newer layout a list of strings takes along the text of the rows it was cut from.
+    # In Arrow's newer layout, a slice of a list of strings is written with all the text of the
+    # table that it was cut from. The oldest layout writes only the slice.
     layout = pl.CompatLevel.oldest()
     return rows.write_ipc_stream(None, compression="lz4", compat_level=layout).getvalue()
 
@@ -54,7 +55,7 @@ def _opened(hashing: int, data: bytes) -> pl.DataFrame:
 
 
 def _hashing() -> int:
-    """Polars does not promise that its hashes are the same in every release."""
+    """The hash of a fixed string, which shows if two releases of Polars hash differently."""
     return pl.Series(["a sample of some length"]).hash().item() >> 1
 
 

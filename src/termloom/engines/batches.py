@@ -6,7 +6,7 @@ import polars as pl
 
 
 def by_characters(table: pl.DataFrame, text: str, limit: int) -> list[pl.DataFrame]:
-    """Batches of about equal size, and about `limit` at most."""
+    """Split a table into batches of about equal size, each with up to about `limit` of text."""
     ends = table[text].str.len_bytes().cast(pl.Int64).cum_sum()
     total = max(1, ends[-1]) if len(ends) else 1
     batch_of_row = (ends - 1).clip(0) * ceil(total / limit) // total

@@ -17,8 +17,11 @@ BATCH_ROWS = 200_000
 
 
 def _batch_characters() -> int:
-    """Tagging holds about 60 bytes for each character. In a larger batch more words are repeats,
-    which cost nothing, so a few cores get more each."""
+    """The size of a batch of text, which is larger on a machine with few cores.
+
+    Tagging needs about 60 bytes of memory for each character, on every core at once. Large batches
+    are faster, because a word that repeats within a batch costs almost nothing.
+    """
     return max(2_000_000, 9_000_000 // max(2, pl.thread_pool_size()))
 
 

@@ -16,7 +16,8 @@ from termloom.config.home import LOOPBACK
 JVM_OPTIONS = [
     "-Djava.net.preferIPv4Stack=true",
     "-XX:+UseParallelGC",
-    # Much of a short job goes to touching new memory. Only Linux knows the last option.
+    # A short job spends much of its time on page faults as the heap grows, so start with a large
+    # heap and huge pages. Only Linux has huge pages; other systems must ignore that option.
     "-Xms1g",
     "-XX:NewSize=512m",
     "-XX:+IgnoreUnrecognizedVMOptions",
@@ -35,7 +36,8 @@ def one_machine_settings() -> dict[str, object]:
         "spark.authenticate": "true",  # guards the driver's own ports with a secret of its making
         "spark.ui.enabled": "false",
         "spark.log.level": "WARN",
-        # Or the client walks its stack, and searches for IPython, at every column operation.
+        # With this on, the client walks its stack, and searches for IPython, at every column
+        # operation.
         "spark.python.sql.dataFrameDebugging.enabled": "false",
         "spark.sql.shuffle.partitions": cores,
         "spark.shuffle.compress": "false",  # most of a shuffle is parcels, compressed already
@@ -57,7 +59,8 @@ def submit_environment() -> dict[str, str]:
         # Spark already runs a Python worker on each core.
         "POLARS_MAX_THREADS": "1",
         "OMP_NUM_THREADS": "1",
-        # Workers keep freed memory for their next batch. Asking for it anew costs a fifth more.
+        # Make workers keep freed memory for their next batch. Returning it to the system and asking
+        # for it again takes a fifth more time.
         "MALLOC_MMAP_THRESHOLD_": str(2**27),
         "MALLOC_TRIM_THRESHOLD_": str(2**28),
         "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000",

@@ -7,7 +7,7 @@ import polars as pl
 
 from termloom.errors import TermloomError
 
-# The peak of a local run for each further byte of text; see docs/performance.md.
+# How much a local run's peak memory grows for each byte of text; see docs/performance.md.
 BYTES_PER_TEXT_BYTE = 22
 # Less than this fits anywhere, and is not worth asking the system about.
 _SMALL = 20_000_000
@@ -23,7 +23,7 @@ def memory_at_hand() -> int:
 
 
 def within_memory(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Pass tables on, until their `text` is more than a run could work on."""
+    """Yield the tables, but raise an error once their `text` is too large for the memory."""
     total = 0
     for table in tables:
         if "text" in table.columns:

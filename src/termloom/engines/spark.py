@@ -21,7 +21,8 @@ from pyspark.sql.types import StructType
 from termloom.engines import BatchFunction, Task, arrow_shuffle
 from termloom.engines.batches import by_characters
 
-# A worker holds nothing but its batch. In a larger one, more words are repeats and cost nothing.
+# A worker holds only one batch in memory, so batches can be large. That is faster, because a word
+# that repeats within a batch costs almost nothing.
 BATCH_CHARACTERS = 7_000_000
 _PARQUET = {
     # A ranking is written as one file. Small row groups let every core read a part of it.
@@ -34,8 +35,8 @@ _PARQUET = {
 
 Stream = Callable[[Iterable[pl.DataFrame]], Iterable[pl.DataFrame]]
 
-# For each frame that Python yields: its source, and the function. A further function is then put
-# after that one, and the rows between the two never enter the JVM.
+# Maps each frame that a Python function produces to its source frame and that function. `_map` uses
+# this to chain consecutive functions in one worker, so the rows between them never enter the JVM.
 _streams: WeakKeyDictionary[Any, tuple[Any, Stream]] = WeakKeyDictionary()
 # The frames whose rows are already spread evenly over the partitions.
 _spread: WeakSet[Any] = WeakSet()
@@ -137,7 +138,7 @@ def _close_at_exit(session: SparkSession) -> None:
 
 @cache
 def _calm_collector() -> None:
-    """A worker would search all its modules for cycles after each task, and many times in one."""
+    """Stop the garbage collector from scanning every loaded module during and after each task."""
     gc.freeze()
     gc.set_threshold(200_000)
 

@@ -62,7 +62,8 @@ def ingest_changes(run: Run) -> Changes:
     where = ", ".join(counts) or "no sources"
     reading = select_documents(parsed, corpus, engine, where, len(files), unfetched)
     ingested = ingest(run, lambda options, engine: reading)
-    # A later run needs these when a file goes whose documents had displaced others.
+    # Save the documents that were left out in favour of another file's, and the PubMed citations. A
+    # later run needs them if that other file is removed.
     for name, table in {"left_out": reading.left_out, "citations": parsed.citations}.items():
         if table is not None:
             run.save(name, table)
@@ -123,12 +124,12 @@ def _stamp(file: File) -> str | None:
 
 
 def _opened(outcome: Outcome) -> bool:
-    """A file that could not be opened is tried again next time, changed or not."""
+    """Whether the file was opened. If not, the next run tries again even if it is unchanged."""
     return not any(reason.startswith(OPEN_FAULT) for _, reason in outcome.faults)
 
 
 def _reused(run: Run, base: Manifest, kept: set[str]) -> Parsed:
-    """All that the unchanged files gave in the base run, whether or not that run used it."""
+    """Load what the base run parsed from the unchanged files, including documents it left out."""
     stale = [s for name, o in base.outcomes.items() if name not in kept for s in o.sources]
 
     def read(table: str) -> nw.LazyFrame:

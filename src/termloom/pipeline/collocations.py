@@ -45,7 +45,7 @@ def find_pairs(
 ) -> Pairs:
     """Count the documents' pairs, unless `counts` are given, and apply the options.
 
-    `hide_rare` raises the default minimum frequency, for a list that rare pairs would lead.
+    `hide_rare` raises the default minimum frequency, for metrics that rank rare pairs first.
     """
     engine = workspace.engine
     progress.begin("Counting")

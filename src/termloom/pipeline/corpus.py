@@ -48,7 +48,7 @@ class Corpus(CorpusSettings, PairOptions):
 
 
 def define_corpus(values: dict[str, Any], folder: Path) -> Corpus:
-    """A corpus that means the same wherever it is read. Relative paths start from `folder`."""
+    """Validate a corpus's settings, and make its paths absolute by resolving them from `folder`."""
     return Corpus.parse(with_absolute_paths(values, folder))
 
 

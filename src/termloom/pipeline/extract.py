@@ -45,7 +45,8 @@ def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extr
     scored = score(workspace, metric.name, options.top if isinstance(options.top, int) else None)
     rows = workspace.load(score_table(metric.name))
     if auto:
-        # Only the default metric's scores have a threshold, so it decides the length of any list.
+        # Only the default metric has a threshold (a score above 0). The number of terms that pass
+        # it sets the length of the list, whichever metric ranks the list.
         if metric.name != DEFAULT_METRIC:
             score(workspace, DEFAULT_METRIC)
         likely = workspace.load(score_table(DEFAULT_METRIC)).filter(

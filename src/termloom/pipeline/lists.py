@@ -32,7 +32,8 @@ class StoredList(StageResult):
     NAME = "{}"  # the name of its collection
 
     rows: int
-    # Collocations only: rarer pairs can be looked up by word, but are not in the corpus's top list.
+    # For collocations, the minimum frequency of the corpus's top list. Rarer pairs are stored too,
+    # and can be looked up by word.
     leading_frequency: int = 1
 
 

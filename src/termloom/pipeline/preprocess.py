@@ -48,7 +48,8 @@ def preprocess(workspace: Workspace, *, nesting: bool = True) -> Preprocessed:
     if workspace.persistent and not counted:  # there would be nothing to publish
         raise TermloomError("the documents hold no candidate term; check the sources and filters")
 
-    # A corpus keeps its first default, so that terms do not vanish when it grows.
+    # A corpus keeps the default minimum frequency of its first run. Otherwise the default would
+    # rise as the corpus grows, and terms would vanish.
     default = base.default_min_frequency if base else default_min_frequency(words)
     min_frequency = options.min_frequency or default
     shown = ranking.visible(candidates, options, lists, min_frequency, engine)

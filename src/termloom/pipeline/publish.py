@@ -28,7 +28,7 @@ class Published(StageResult):
 def publish(run: Run) -> Published:
     """Point readers at the run, unless a later one is published, and prune old runs."""
     with open_corpus(run.mongo_uri, run.corpus.name) as database:
-        # A repeat finds the pointer moved already, and only finishes what follows.
+        # If this task is a retry, the pointer may have moved already. Only the later steps remain.
         published = runs.was_published(database, run.id) or _swap(database, run)
         runs.set_status(database, run.id, "published" if published else "superseded")
         follow_pointer(database)

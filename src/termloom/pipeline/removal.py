@@ -33,7 +33,7 @@ def refuse_old_data(
     lake_root: Callable[[], str],
     alternative: str,
 ) -> None:
-    """A new corpus must not take over, unasked, the data of one whose file was deleted."""
+    """Raise an error if a new corpus would inherit the data of one whose file was deleted."""
     if name not in corpus_files(home.corpora) and _has_stored_data(name, mongo_uri, lake_root):
         raise UsageError(
             f"the documents, terms and reviews of an earlier corpus called {name} are still "

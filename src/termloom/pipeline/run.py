@@ -91,6 +91,6 @@ def load_run(root: str, corpus_name: str, run_id: str, mongo_uri: str) -> Run:
     note = lake.read_note(run_id, "settings")
     if note is None:
         raise TermloomError(f"the lake has no run {run_id} of {corpus_name}; start a new refresh")
-    # A lake of format 1 holds some of the settings that are for ingest alone.
+    # Runs stored in lake format 1 include some of the INGEST_SETTINGS, so drop those.
     settings = {name: note["corpus"][name] for name in note["corpus"].keys() - INGEST_SETTINGS}
     return Run(Corpus.parse(settings), run_id, lake, mongo_uri, note["base"], note["full"])

@@ -43,7 +43,7 @@ class Plan(Model):
 class Experiment:
     id: str
     plan: Plan
-    published: Run  # lends its documents and settings, and is only read
+    published: Run  # supplies the documents and settings, and is never changed
 
     @property
     def engine(self) -> Engine:
@@ -98,7 +98,7 @@ class Experiment:
         return replace(self.published, options=corpus, id=f"{self.id}-{size}", lake=lake, base=None)
 
     def _copy_documents(self, largest: int) -> int:
-        """Set the documents aside, as a refresh may prune them. Gives their number at size 1."""
+        """Copy the documents, which a refresh may prune, and return how many make up size 1."""
         total = self.published.result(Preprocessed).documents
         factor = largest if self.plan.mode == "distinct" else 1
         base = self.plan.documents or max(1, total // factor)

@@ -1,7 +1,7 @@
 """From documents to occurrences. A refresh tags only the passages that no earlier run has tagged.
 
-Each run adds one segment to that cache, its own `occurrences` table, and lists the segments that
-it reads.
+The cache of tagged passages is made of segments. A segment is one run's `occurrences` table. Each
+run adds its own segment, and records which earlier segments it still reads.
 """
 
 from dataclasses import dataclass

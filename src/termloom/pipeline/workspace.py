@@ -14,7 +14,8 @@ from termloom.errors import TermloomError
 class StageResult:
     """The base of the frozen dataclasses that stages return. They hold counts, never tables."""
 
-    # What it is recorded under. "{}" stands for a metric, where a stage runs once for each.
+    # The name under which the result is stored. "{}" is replaced by the metric, for a stage that
+    # runs once for each metric.
     NAME: ClassVar[str]
 
 

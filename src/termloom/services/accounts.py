@@ -58,7 +58,7 @@ class Accounts:
         account = Account(name, role, secrets.token_hex(16))
         with self.home.locked():
             stored = self._stored()
-            # Two names that differ only in case could not be told apart beside a decision.
+            # Decisions show their author's name, and names that differ only in case look alike.
             if taken := [other for other in stored if other.casefold() == name.casefold()]:
                 raise UsageError(
                     f"there is already a user {taken[0]!r}; choose another name, or remove that "

@@ -124,14 +124,14 @@ class Airflow:
         """When anything that shapes the corpora's DAGs last changed."""
         corpora = self.home.corpora
         paths = [corpora, *corpus_files(corpora).values(), *self._corpus_dags()]
-        # Unlike the time of modification, this one is never carried over from a copy's original.
+        # Use ctime, because a copied file may keep the mtime of its original.
         return max(path.stat().st_ctime for path in paths if path.exists())
 
     def _corpus_dags(self) -> list[Path]:
         return [file for file in (self.folder / "dags").glob("*.py") if file.stem in CORPUS_DAGS]
 
     def _copy_dags(self) -> None:
-        """Copies, because the installed files may not be ours to touch."""
+        """Copy the DAG files: `reread_corpora` touches them, and the originals may be read-only."""
         shutil.rmtree(self.folder / "dags", ignore_errors=True)
         (self.folder / "dags").mkdir(mode=0o700)
         for file in Path(dags.__file__).parent.glob("[!_]*.py"):
@@ -159,7 +159,8 @@ class Airflow:
     def _environment(self) -> dict[str, str]:
         fernet_key = base64.urlsafe_b64encode(bytes.fromhex(self.home.secret("airflow_fernet_key")))
         settings = TUNING | {
-            # Tasks mostly wait for Spark. One that starts late ends alone, with cores to spare.
+            # Tasks mostly wait for Spark, so allow more tasks than cores. A task that had to queue
+            # would run alone at the end and leave cores idle.
             "core.parallelism": min(max(cpu_count(), 6), 8),
             "core.execution_api_server_url": f"{self.address}/execution/",
             "core.fernet_key": fernet_key.decode(),

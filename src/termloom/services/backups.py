@@ -17,7 +17,7 @@ from termloom.store.review_copies import CollectionCopy
 
 FORMAT_VERSION = 1
 JSON = json_util.RELAXED_JSON_OPTIONS.with_options(tz_aware=True)
-KEPT = "kept, being changed since the backup; --replace undoes the changes"
+KEPT = "changed since the backup, so kept; --replace undoes the changes"
 
 CorpusName = Annotated[str, StringConstraints(pattern=f"^{NAME.pattern}$")]
 CollectionName = Annotated[str, StringConstraints(pattern=rf"^{review_copies.PREFIX}[\w.-]*$")]

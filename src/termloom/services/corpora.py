@@ -9,7 +9,7 @@ from termloom.sources.locations import redacted
 
 
 def check_corpus(corpus: Corpus) -> None:
-    """Raise now what would otherwise fail in the night."""
+    """Check the sources and other files now, so that a mistake does not fail a nightly refresh."""
     for source, files in find_files(corpus.sources).items():
         if not files:
             raise TermloomError(f"{redacted(source)} holds no files; check the path")

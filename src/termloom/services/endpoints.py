@@ -13,7 +13,7 @@ class Endpoints:
 
     @property
     def embedded(self) -> bool:
-        """False beside an Airflow of the user's own, whose connections then hold."""
+        """False if the user runs their own Airflow, whose connections are then used."""
         return "AIRFLOW_HOME" not in os.environ or bool(self.platform.home.recall("airflow_port"))
 
     def mongodb(self) -> str:

@@ -61,6 +61,6 @@ def without_secrets(uri: str) -> str:
     """A URI's scheme and hosts."""
     scheme, separator, rest = uri.partition("://")
     hosts = rest.partition(";")[0] if uri.startswith(CONNECT) else rest.rpartition("@")[2]
-    if "@" in uri.partition("?")[2]:  # an option's value or a password: there is no telling
+    if "@" in uri.partition("?")[2]:  # this @ may be in an option or a password, so show nothing
         hosts = "..."
     return scheme + separator + re.split("[/?]", hosts)[0]

@@ -1,7 +1,7 @@
 """A server that outlives the command that started it.
 
-A pid may be stale or reused, so a process counts as ours only if it bears our mark in its
-environment. Children inherit the mark, which finds those that a crashed server left behind.
+A pid may be stale or reused, so we recognise our processes by the environment variable that `MARK`
+names. Child processes inherit it, so we also find those that a crashed server left behind.
 """
 
 import os
@@ -148,7 +148,7 @@ def claim_port(home: Home, name: str, usual: int) -> int:
 
 
 def listens(daemon: Daemon, port: int) -> bool:
-    """Whether the daemon itself holds the port, so that no credential goes to a stranger."""
+    """Whether the daemon itself listens on the port. No other program may get our credentials."""
     for process in daemon.processes():
         with suppress(psutil.Error):
             for connection in process.net_connections("tcp"):

@@ -94,7 +94,10 @@ class Refresh:
         ]
 
     def follow(self, check: Callable[[], None]) -> Iterator[list[Task]]:
-        """The tasks, again and again until the run ends. `check` raises if it never will."""
+        """Yield the tasks' states at each poll until the run ends.
+
+        `check` is called between polls. It should raise an error if the run can no longer end.
+        """
         while self.state in ("queued", "running"):
             yield self.tasks()
             time.sleep(POLL_SECONDS)
@@ -142,7 +145,8 @@ def _up_to_date(api: Api, dag: str) -> Json:
         found = api.call("GET", dag)
         if found.get("last_parsed_time") and not found["is_stale"]:
             ended = datetime.fromisoformat(found["last_parsed_time"]).timestamp()
-            # A fault may have been mended elsewhere, as by restoring a file of stop words.
+            # An error can be fixed without editing the corpus file, for example by restoring a file
+            # of stop words. So a DAG that reports an error must be parsed again.
             faulty = any(tag["name"] == FAULT_TAG for tag in found["tags"])
             if ended - (found["last_parse_duration"] or 0) > (asked if faulty else changed):
                 return found

@@ -1,4 +1,4 @@
-"""Airflow's scheduler, having done first what every task would repeat.
+"""Airflow's scheduler, started with the slow imports of the tasks already done.
 
 Each task is a fork of this process, so it finds its modules loaded and starts seconds sooner.
 Importing must start no work: threads do not survive a fork.

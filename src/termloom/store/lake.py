@@ -38,7 +38,10 @@ class Lake:
         return self.url("runs", run_id, name)
 
     def write_note(self, run_id: str, name: str, note: dict[str, Any]) -> None:
-        """Record what a stage did. Written last, so a note vouches for the stage's tables."""
+        """Write a small JSON file, such as a stage's result.
+
+        A stage writes its result last, so the file's existence shows that its tables are complete.
+        """
         content = json.dumps({"format_version": FORMAT_VERSION, **note}).encode()
 
         def write(files: AbstractFileSystem, path: str) -> None:
@@ -70,7 +73,7 @@ class Lake:
         return any(_attempt(_names, self.url(folder)) for folder in FOLDERS)
 
     def remove_all(self) -> None:
-        """Anything else in the corpus's folder is the user's, as the lake may be any folder."""
+        """Remove our folders only, since the lake may also hold files of the user's."""
         for folder in FOLDERS:
             _attempt(_remove, self.url(folder))
         if not _attempt(_names, self.url()):
@@ -88,7 +91,7 @@ class Lake:
 
 
 def replace_table(draft: str, url: str) -> None:
-    """Give a table that has been written whole its lasting name."""
+    """Move a completely written table from its temporary URL to its final one."""
 
     def move(files: AbstractFileSystem, path: str) -> None:
         written = url_to_fs(draft)[1]

@@ -31,11 +31,11 @@ class Listing:
     run_id: str
     metric: str
     rows: list[Document]
-    total: int | None = None  # on all pages; counting a word's pairs would read them all
+    total: int | None = None  # the rows on all pages; None for pairs, which are slow to count
 
 
 def pair_layout(leading_frequency: int) -> Layout:
-    """With the rank after the word in an index, a look-up stops at its last hit."""
+    """Index each word together with the rank, so that a look-up reads only the rows it returns."""
     leading = IndexModel("rank", partialFilterExpression={"frequency": {"$gte": leading_frequency}})
     return Layout([*(IndexModel([(side, 1), ("_id", 1)]) for side in _SIDES["both"]), leading])
 

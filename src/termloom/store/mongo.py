@@ -18,7 +18,8 @@ FORMAT_VERSION = 1
 DATABASE_PREFIX = "termloom_"
 # Selects the one document of `state`: the format version and the published run.
 POINTER = {"_id": "pointer"}
-# Only the first contact is this impatient: later work must outwait the election of a primary.
+# The timeout of the first ping only. Later operations must wait long enough for a replica set to
+# elect a new primary.
 CONTACT_SECONDS = 5
 MAJORITY = WriteConcern("majority", wtimeout=120_000)
 

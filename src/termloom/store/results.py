@@ -34,7 +34,7 @@ INSERT_ROWS = 10_000
 
 @dataclass(frozen=True)
 class Layout:
-    """How rows are found again."""
+    """A collection's indexes, and the extra fields that they need."""
 
     indexes: list[IndexModel]
     search: pl.Expr | None = None  # the words that find a row
@@ -93,7 +93,7 @@ def write_rows(
                 f"{'rank' if ranked else 'key'} or were removed meanwhile; start a full refresh"
             )
         # A sorted build afterwards is cheaper than keeping an index up during the inserts.
-        # MongoDB gives a command one core, however many indexes it names.
+        # MongoDB uses one core for each command, so each index gets its own command and thread.
         with ThreadPoolExecutor() as pool:
             list(pool.map(partial(create_indexes, collection), layout.indexes))
     return stored

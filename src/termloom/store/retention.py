@@ -37,7 +37,8 @@ def runs_to_keep(records: dict[str, Document], published: str | None, keep_runs:
     """The latest runs, the latest published runs, and whatever a run in flight depends on."""
     latest_first = sorted(records, reverse=True)
     status = {run_id: found.get("status", "running") for run_id, found in records.items()}
-    # Counted apart, so that a week of failed, quiet or withdrawn runs pushes no good result out.
+    # Published runs are counted separately, so that a week of failed, unchanged or withdrawn runs
+    # does not push out the good results.
     good = [
         run_id
         for run_id in latest_first

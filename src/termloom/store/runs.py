@@ -54,7 +54,10 @@ def was_published(database: Database, run_id: str) -> bool:
 
 
 def confirm_published(database: Database) -> str | None:
-    """The published run, marked so: its task may have died just after moving the pointer."""
+    """Return the id of the run that the pointer names, and set its status to "published".
+
+    Its task may have died after moving the pointer and before setting the status.
+    """
     if run_id := pointer(database)["run_id"]:
         set_status(database, run_id, "published")
     return run_id

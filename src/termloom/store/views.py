@@ -12,7 +12,8 @@ NAMESPACE_EXISTS = 48
 
 
 def follow_pointer(database: Database) -> None:
-    # If another run publishes meanwhile, our writes may land after its own: so look again.
+    # If another run is published meanwhile, we may overwrite its views with ours. So repeat until
+    # the pointer has stopped changing.
     shown = None
     while (pointer := runs.pointer(database)) != shown and pointer["run_id"]:
         _show(database, pointer["run_id"], pointer["metrics"])

@@ -19,7 +19,7 @@ class PairMetric:
     name: str
     title: str
     summary: str
-    # Whether two words that are seen only together lead its list, however rare they are.
+    # Whether it gives top scores to two words that occur only together, even if they are rare.
     favours_rare: bool = False
 
     @property

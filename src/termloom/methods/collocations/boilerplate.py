@@ -1,6 +1,6 @@
-"""Pairs that owe their strength to a footer, a form or a date, and not to the language.
+"""Finding pairs that score highly only because they are part of a footer, a form or a date.
 
-A collocation is used in ever new sentences. A pair of boilerplate has the same words beside it.
+A real collocation occurs in many different sentences. Boilerplate has the same words around it.
 """
 
 import narwhals as nw
@@ -23,7 +23,8 @@ _REPEATS = pl.Schema({"left": pl.String, "right": pl.String, "repeats": pl.Int64
 def contexts(tokens: Tokens, left: Numbers, right: Numbers) -> dict[str, pl.Series]:
     """For each use of a pair, a hash of the tokens on each side, in which all numbers are alike."""
     word = tokens.each(tokens.folded.str.replace_all(r"\d+", "0").hash())
-    # A text's edge stands for one token. Nearer to it, there is too little to go by.
+    # Passages are padded with zeros, and the edge of a passage counts as one token of context. A
+    # pair that is too near the edge to have a full context gets null for that side.
     padded = np.zeros(len(word) + CONTEXT_TOKENS * (int(tokens.row[-1]) + 2), np.uint64)
     place = np.arange(len(word)) + CONTEXT_TOKENS * (tokens.row.astype(np.int64) + 1)
     padded[place] = word
@@ -41,7 +42,10 @@ def contexts(tokens: Tokens, left: Numbers, right: Numbers) -> dict[str, pl.Seri
 def marked(
     pairs: nw.LazyFrame, uses: nw.LazyFrame, minimum: int, engine: Engine, *, numbers: bool
 ) -> nw.LazyFrame:
-    """Add `boilerplate` to pairs of the minimum frequency. With `numbers`, a number makes it so."""
+    """Add the column `boilerplate`, which is true for pairs that keep occurring in one context.
+
+    Pairs rarer than `minimum` are not tested. With `numbers`, pairs with a number are flagged too.
+    """
     frequency, repeats = nw.col("frequency"), nw.col("repeats").fill_null(0)
     common = pairs.filter(frequency >= max(minimum, FEWEST_REPEATS))
     wanted = uses.join(common.select(_PAIR), on=_PAIR, how="semi")
@@ -51,7 +55,7 @@ def marked(
     flag = nw.col("boilerplate")
     judged = pairs.filter(frequency >= minimum).select(flag.cast(nw.Float64).mean())
     if (engine.collect(judged).item() or 0) > 0.5:
-        flag = nw.lit(False)  # in a corpus of forms, they are its subject
+        flag = nw.lit(False)  # most pairs repeat, as in a corpus of forms, so hide none
     if numbers:
         flag = flag | nw.col("left").str.contains(_NUMBER) | nw.col("right").str.contains(_NUMBER)
     return pairs.with_columns(boilerplate=flag).drop("repeats")

@@ -4,12 +4,13 @@ import narwhals as nw
 
 _COUNTS = {"o11": "frequency", "x": "left_uses", "y": "right_uses", "w": "all_words"}
 O11, X, Y, W, O12, O21, O22 = map(nw.col, [*_COUNTS, "o12", "o21", "o22"])
-# Each cell over what chance would put in it; 1 for an empty cell.
+# Each cell's observed count divided by its expected count; 1 for an empty cell.
 R11, R12, R21, R22 = map(nw.col, ["r11", "r12", "r21", "r22"])
 
 
 def with_cells(pairs: nw.LazyFrame) -> nw.LazyFrame:
-    # As columns: written out in a formula, they make code too long for Java to compile.
+    # The cells are stored as columns. If they were expanded inside each formula, Spark would
+    # generate code that is too long for Java to compile.
     floats = {cell: nw.col(name).cast(nw.Float64) for cell, name in _COUNTS.items()}
     return (
         pairs.with_columns(**floats)

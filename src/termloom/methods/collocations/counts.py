@@ -1,4 +1,4 @@
-"""The one pass of counts that all metrics share, and how text gives it."""
+"""Counting the words and word pairs of a text. All collocation metrics share these counts."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -31,7 +31,7 @@ class Counts:
     # left, right, frequency, pattern, left_uses, right_uses
     pairs: nw.LazyFrame
     words: int
-    # N-gram files come with their own cut-off.
+    # False for n-gram files, which already leave out rare pairs.
     from_text: bool = True
     # left, right, and lists of `boilerplate.contexts`, if they were asked for
     contexts: nw.LazyFrame | None = None
@@ -51,7 +51,8 @@ def count_text(
         seen.drop_nulls("right")
         .group_by("left", "right", "tags")
         .agg(uses.sum())
-        # One number, whose maximum holds the commonest pattern, and the first of those that tie.
+        # Pack the count and the tags into one number, so that its maximum identifies the pair's
+        # commonest pattern. If patterns tie, the first in `_PATTERNS` wins.
         .with_columns(vote=uses * _CODES + (_CODES - 1 - nw.col("tags")))
         .group_by("left", "right")
         .agg(nw.col("vote").max(), frequency=uses.sum())

@@ -19,8 +19,9 @@ _BLOCK_CHARACTERS = 8_000_000
 _SAMPLE_BYTES = 65_536
 _BAD_LINE = f"not 1 to {LONGEST} words, a tab and a count; correct it, or leave out --ngrams"
 
-# A row counts the word `left`, or the pair, at one `slot`: a length of n-gram and a place in it.
-# A row with a `fault` stands for `uses` lines that were set aside, from `line` on.
+# A row counts a pair or, if `right` is null, the word `left`. Its `slot` encodes the length of the
+# n-gram and the pair's position in it. A row with a `fault` reports bad lines instead: `uses` is
+# how many were set aside, and `line` is the first of them.
 GRAMS = pl.Schema(
     {
         "slot": pl.Int8,

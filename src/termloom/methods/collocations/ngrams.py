@@ -59,9 +59,10 @@ def count_ngrams(
 
 
 def _words(unigrams: nw.LazyFrame, pairs: nw.LazyFrame) -> nw.LazyFrame:
-    """Each word's `uses`: `counted` in a unigram file, or else those of its fullest slot.
+    """Each word's `uses`, and whether that number was `counted` in a unigram file.
 
-    One use fills a slot at most once, so a slot's sum never counts it twice.
+    For any other word, its pairs are summed for each slot (n-gram length and position), and the
+    largest sum is taken. A use appears at most once in a slot, so none is counted twice.
     """
     sides = [
         pairs.group_by("slot", side).agg(_uses.sum()).select("uses", word=side)
@@ -99,7 +100,8 @@ def _set_aside(grams: nw.LazyFrame, options: Options, engine: Engine) -> list[Se
     found = []
     for file, fault, line, lines in table.select("file", "fault", "line", "uses").iter_rows():
         if line is None:
-            # Part of a file would make every score wrong.
+            # The file could not be read to its end, and partial counts would make every score
+            # wrong.
             raise TermloomError(f"{file}: {fault}")
         found.append(SetAside(file, at_lines(line, lines, fault)))
     if found and options.strict:

@@ -18,7 +18,7 @@ from termloom.methods.terms.ranking import score_order
 from termloom.methods.word_lists import WordLists
 from termloom.text.phrases import folded
 
-# In less text, too few pairs are repeated to tell boilerplate by.
+# A corpus with fewer words than this repeats too few pairs for boilerplate to be detected.
 BOILERPLATE_WORDS = 10_000
 _ORDER = ["order", "left", "right"]
 _COUNTS = pl.Schema(
@@ -31,7 +31,7 @@ def min_frequency(counts: Counts, options: PairOptions, favours_rare: bool = Fal
     if options.min_frequency or not counts.from_text:
         return options.min_frequency or 1
     usual = default_min_frequency(counts.words)
-    # The larger a corpus, the more names and slips it repeats a few times.
+    # In a larger corpus, more names and typos occur a few times, so the minimum must be higher.
     return max(usual, isqrt(counts.words) // 50) if favours_rare else usual
 
 
@@ -47,7 +47,7 @@ def visible(
         stop_words = folded(pl.Series(lists.stopwords)).to_list()
         pairs = pairs.filter(~nw.col("left").is_in(stop_words), ~nw.col("right").is_in(stop_words))
     if options.script:
-        # Java names scripts otherwise than Polars does.
+        # Filter in Polars on both engines, because Spark's Java regexes name scripts differently.
         pairs = engine.map_batches(pairs, partial(_in_script, options.script), _COUNTS)
     return pairs.with_columns(all_words=nw.lit(counts.words, nw.Int64))
 

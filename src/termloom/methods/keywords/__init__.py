@@ -14,7 +14,7 @@ class KeywordMetric:
     name: str
     title: str
     summary: str
-    # The settings that it reads, of those that not every metric does.
+    # The settings that this metric uses, in addition to `options.SHARED_SETTINGS`.
     reads: tuple[str, ...] = ()
     # Whether it ranks the corpus's term candidates, and so needs them counted first.
     needs_candidates: bool = False
@@ -37,7 +37,7 @@ KEYWORD_METRICS = {
         KeywordMetric(
             "rake",
             "RAKE",
-            "Runs of words between stop words, by the company that their words keep.",
+            "Phrases between stop words, scored higher if their words occur in long phrases.",
             reads=("min_words", "max_words"),
         ),
         KeywordMetric("entropy", "Entropy difference", "Words that come in clusters."),

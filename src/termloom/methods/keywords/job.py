@@ -51,6 +51,7 @@ def content_words(
     texts: pl.Series, language: Language, stop_words: frozenset[str]
 ) -> tuple[Tokens, Flags]:
     """The tokens, and which of them are neither punctuation nor stop words."""
-    # At the edge of a word, an underscore is emphasis or stands for a lost mark.
+    # An underscore at the edge of a word marks emphasis or replaces a lost punctuation mark, so it
+    # is treated as punctuation.
     tokens = tokenise(texts.str.replace_all(r"_+(?-u:\b)|(?-u:\b)_+", ";"), language)
     return tokens, tokens.matching(WORD) & ~tokens.among(stop_words)

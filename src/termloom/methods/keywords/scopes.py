@@ -71,7 +71,8 @@ def _categories(job: Job) -> nw.LazyFrame:
 def _best(rows: nw.LazyFrame, group: str, top: int | None) -> nw.LazyFrame:
     rows = rows.with_columns(order=score_order())
     if top is not None:
-        # Numbers sort much faster than strings, so only the rows that may stay meet the tie-break.
+        # Sorting strings is slow, so first drop the rows whose score alone puts them out of the
+        # top. Only the rest need their ties broken by keyword.
         rows = rows.with_columns(rank=nw.col("order").rank("min").over(group))
         rows = rows.filter(nw.col("rank") <= top)
     rank = nw.col("order").cum_count().over(group, order_by=["order", "keyword"])
@@ -80,7 +81,7 @@ def _best(rows: nw.LazyFrame, group: str, top: int | None) -> nw.LazyFrame:
 
 
 def _visible(rows: nw.LazyFrame, job: Job) -> nw.LazyFrame:
-    """Without bare numbers and the rows that the options hide, which count in every score."""
+    """Drop bare numbers and the rows that the options hide. Scores have been computed already."""
     options, language = job.options, job.language
     rows = rows.filter(
         nw.col("frequency") >= (options.min_frequency or 1),
@@ -105,10 +106,11 @@ def _listed(language: Language, keys: list[str], rows: pl.DataFrame) -> pl.DataF
 
 
 def _names(documents: nw.LazyFrame) -> nw.LazyFrame:
-    # An id may follow the file that it clashes in, and come before its clause's number.
+    # Strip what Termloom may have added to an id: a file name before it ("a.csv:12345678") if two
+    # files share the id, or a number after it ("12345678#2") if the text was split.
     pmid = nw.col("id").str.replace_all(r"^.*\.\w+:(\d{7,8})$|#\d+$", "$1")
     number = pmid.str.contains(r"^[1-9][0-9]{0,7}$")
-    # A short number is a PubMed id only among long ones: alone it is more likely a row's.
+    # A short number is probably a row number, unless most ids in its file are long PubMed ids.
     long = (number & (pmid.str.len_chars() >= 7)).cast(nw.Int32)
     likely = (nw.col("long") == 1) | (nw.col("long").mean().over("source") > 0.5)
     padded = nw.col("id").str.replace_all("([0-9]+)", "0" * 12 + "$1")

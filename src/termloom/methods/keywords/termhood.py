@@ -10,7 +10,7 @@ from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.methods.terms.metrics import termhood
 
-# In characters. Past this point, one place is as late as another.
+# A term's first position is capped at this many characters: all later positions score the same.
 OPENING = 3000
 _USE = ["doc", "concept"]
 
@@ -64,7 +64,8 @@ def _in_documents(evidence: Evidence) -> nw.LazyFrame:
         uses.filter(nw.col("whole") > 0)
         .group_by(*_USE, "keyword")
         .agg(nw.col("vote").sum())
-        # The commonest long form wins, and of equals the one that opens no sentence.
+        # Choose the commonest spelling that is not an acronym. On a tie, prefer one that starts in
+        # lower case, since a capital may only mark the start of a sentence.
         .with_columns(
             vote=2 * nw.col("vote") + nw.col("keyword").str.contains(r"^\p{Ll}").cast(nw.Int64)
         )

@@ -11,7 +11,7 @@ from termloom.pipeline.checks import Measurements, count, first_rows
 from termloom.pipeline.checks.passages import SIGNS, passage_signs
 from termloom.pipeline.ingest import Ingested
 
-# A garbled document has at least this many signs of bad decoding, in all and per character.
+# A document is garbled if it has this many marks of bad decoding, and this many per character.
 GARBLED_MARKS, GARBLED_DENSITY = 3, 0.005
 # A corpus smaller than this may shrink by any share.
 SMALL_CORPUS = 20
