@@ -16,7 +16,7 @@ from termloom.engines.local import LocalEngine
 from termloom.glossary import Heading, row_formats
 from termloom.glossary.extracted import extracted_articles
 from termloom.glossary.writing import write_glossary
-from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.terms.metrics import METRICS
 from termloom.methods.terms.options import ExtractOptions
@@ -61,7 +61,7 @@ def _cases(data, size, folder):
         "Reader": {name: _job("extract", path) for name, path in files.items()},
         "Term metric": metrics("extract", ["frequency", *METRICS]),
         "Keyword metric": metrics("keywords", ["rake", *KEYWORD_METRICS]),
-        "Collocation metric": metrics("collocations", ["frequency", *PAIR_METRICS]),
+        "Collocation metric": metrics("collocations", ["frequency", *COLLOCATION_METRICS]),
         "Language, equal words": {code: language(code) for code in [*TREEBANKS, *UNSPACED]},
         "Export of all terms": {
             name: _export(source, name, folder / "terms") for name in ROW_FORMATS + GLOSSARY_FORMATS

@@ -12,7 +12,7 @@ from pyspark.sql import SparkSession
 from benchmarks.harness import peak_memory, print_table, started
 from termloom.engines.local import LocalEngine
 from termloom.engines.spark import SparkEngine
-from termloom.methods.collocations import PAIR_METRICS, ranking
+from termloom.methods.collocations import COLLOCATION_METRICS, ranking
 from termloom.methods.collocations.ngrams import count_ngrams
 from termloom.methods.collocations.options import CollocationOptions
 from termloom.methods.collocations.tables import COLLOCATIONS
@@ -48,7 +48,7 @@ def on_spark(rows, scratch):
         engine, began = SparkEngine(session), time.perf_counter()
         counts, _ = count_ngrams([str(folder)], options, engine)
         times.append(("Read and count", time.perf_counter() - began))
-        for metric in PAIR_METRICS.values():
+        for metric in COLLOCATION_METRICS.values():
             began = time.perf_counter()
             best = ranking.rank(
                 ranking.visible(counts, options, WordLists(), 1, engine), metric, 1000
@@ -67,7 +67,7 @@ def look_ups(size, scratch):
     pairs = pl.DataFrame({side: _draw(words, 2 * size, random) for side in ("left", "right")})
     rows = pairs.unique(maintain_order=True).head(size).with_row_index("rank", 1)
     rows = rows.with_columns(frequency=2, score=1 / pl.col("rank"), pattern=pl.lit("NOUN NOUN"))
-    engine, name = LocalEngine(), PAIR_METRICS["log_dice"].collection
+    engine, name = LocalEngine(), COLLOCATION_METRICS["log_dice"].collection
     with (
         started(MongoDB, scratch / "mongodb") as server,
         open_corpus(server.uri, "pairs") as database,

@@ -25,9 +25,9 @@ _URL_PARAMETERS = re.compile(r"(://[^\s?;]*)[?;][^\s=]*=\S*")
 _OPTION = re.compile(r"`[^`]*`|(?<!\S)--(?P<option>[a-z][a-z-]*)|^(?P<field>\w+)(?=: )")
 
 
-def is_hopeless(error: BaseException) -> bool:
-    """Whether a retry would fail in the same way."""
-    return isinstance(error, TermloomError) and not isinstance(error, UnavailableError)
+def is_retryable(error: BaseException) -> bool:
+    """Whether a retry might succeed. A mistake in the input or settings would only recur."""
+    return isinstance(error, UnavailableError) or not isinstance(error, TermloomError)
 
 
 @contextmanager
@@ -41,7 +41,7 @@ def reporting_failure() -> Iterator[None]:
         with suppress(Exception):  # a second failure must not hide the first
             context = get_current_context()
             context["ti"].xcom_push(XCOM_KEY, explain(error, context["task"]))
-        if is_hopeless(error):
+        if not is_retryable(error):
             raise AirflowFailException(str(error)) from None
         raise
 

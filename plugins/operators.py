@@ -16,10 +16,10 @@ from termloom.config.jobs import id_at
 from termloom.errors import TermloomError, UnavailableError
 from termloom.pipeline.corpus import load_corpus
 from termloom.plugins import connections
-from termloom.plugins.failures import explain, is_hopeless, reporting_failure
+from termloom.plugins.failures import explain, is_retryable, reporting_failure
 from termloom.plugins.links import TermsLink
 from termloom.plugins.ranking_tasks import ranking_tasks
-from termloom.plugins.tasks import Note, counts
+from termloom.plugins.tasks import ResultFields, counts
 
 if TYPE_CHECKING:
     from termloom.pipeline.run import Run
@@ -43,18 +43,19 @@ class StageOperator(BaseOperator):
         run_id = context["ti"].xcom_pull(INGEST, key="run_id")
         return load_run(connections.lake_root(), self.corpus, run_id, connections.mongo_uri())
 
-    def work(self, run: Run) -> Note:
+    def work(self, run: Run) -> ResultFields:
         from termloom.plugins.routes import on_spark
 
         return on_spark(run, self.stage, *self.values)
 
-    def execute(self, context: Context) -> Note:
+    def execute(self, context: Context) -> ResultFields:
         with reporting_failure():
             run = self.find_run(context)
             try:
                 return counts(self.work(run))
             except (Exception, AirflowTaskTimeout) as error:
-                if is_hopeless(error) or context["ti"].try_number > (context["ti"].max_tries or 0):
+                last_attempt = context["ti"].try_number > (context["ti"].max_tries or 0)
+                if last_attempt or not is_retryable(error):
                     self._record_failure(run, error)
                 raise
 
@@ -89,23 +90,23 @@ class IngestOperator(StageOperator, SkipMixin):
         context["ti"].xcom_push("run_id", run.id)
         return run
 
-    def work(self, run: Run) -> Note:
+    def work(self, run: Run) -> ResultFields:
         from termloom.pipeline.publish import end_unpublished
 
-        note = super().work(run)
-        for source, reason in note["set_aside"]:
+        result = super().work(run)
+        for source, reason in result["set_aside"]:
             self.log.warning("Set aside %s: %s", source, reason)
-        if not note["changed"]:
+        if not result["changed"]:
             self.log.info("Nothing has changed since run %s, which stays published.", run.base)
             end_unpublished(run, "unchanged")
-        return note
+        return result
 
-    def execute(self, context: Context) -> Note:
-        note = super().execute(context)
-        if not note["changed"]:
-            context["ti"].xcom_push("return_value", note)  # skip() does not return
+    def execute(self, context: Context) -> ResultFields:
+        result = super().execute(context)
+        if not result["changed"]:
+            context["ti"].xcom_push("return_value", result)  # skip() does not return
             self.skip(context["ti"], self.get_flat_relatives(upstream=False))
-        return note
+        return result
 
 
 def _await_tasks(context: Context, task_ids: list[str]) -> None:
@@ -118,7 +119,7 @@ def _await_tasks(context: Context, task_ids: list[str]) -> None:
 
 
 class RankingOperator(StageOperator):
-    def work(self, run: Run) -> Note:
+    def work(self, run: Run) -> ResultFields:
         if self.task_id not in ranking_tasks(run.corpus):
             self.log.info("This run began with settings that do not ask for %s.", self.task_id)
             return {}
@@ -128,7 +129,7 @@ class RankingOperator(StageOperator):
 class PublishOperator(StageOperator):
     operator_extra_links = (TermsLink(),)
 
-    def work(self, run: Run) -> Note:
+    def work(self, run: Run) -> ResultFields:
         from termloom.spark_jobs.job import run_stage
 
         return run_stage(run, self.stage)  # it needs no Spark

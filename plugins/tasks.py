@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-Note = dict[str, Any]
+# A stage's result as a dictionary, which is how it reaches a task.
+ResultFields = dict[str, Any]
 
 
 def filled_in(params: Mapping[str, Any], fields: Iterable[str]) -> dict[str, Any]:
@@ -18,7 +19,7 @@ def _without_blank_lines(value: Any) -> Any:
     return [text for line in value if (text := str(line).strip())]
 
 
-def counts(note: Note) -> Note:
-    """What XCom may carry: a note's numbers, and the lengths of its lists."""
-    sized = {key: len(value) if isinstance(value, list) else value for key, value in note.items()}
+def counts(result: ResultFields) -> ResultFields:
+    """What XCom may carry: a result's numbers, and the lengths of its lists."""
+    sized = {key: len(value) if isinstance(value, list) else value for key, value in result.items()}
     return {key: value for key, value in sized.items() if isinstance(value, int | float)}

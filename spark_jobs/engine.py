@@ -14,7 +14,9 @@ from termloom.store.lake import replace_table
 OUR_ERROR = re.compile(r"^termloom\.errors\.(\w+): (.+)", re.MULTILINE)
 MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
 FULL_DISK = re.compile(r"No space left on device|DiskOutOfSpace|QuotaExceeded")
-SHIP = "install this release of Termloom in the executors' Python, as docs/operations.md shows"
+INSTALL_ADVICE = (
+    "install this release of Termloom in the executors' Python, as docs/operations.md shows"
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def explained(failure: Exception) -> TermloomError:
     if found := OUR_ERROR.search(text):  # an executor's error arrives as its traceback
         return getattr(errors, found[1])(found[2])
     if found := MISSING_MODULE.search(text):
-        return TermloomError(f"Spark's executors have no module {found[1]}; {SHIP}")
+        return TermloomError(f"Spark's executors have no module {found[1]}; {INSTALL_ADVICE}")
     if FULL_DISK.search(text):
         return UnavailableError("the lake's disk or Spark's own is full; free some space")
     if "StatusCode.UNAVAILABLE" in text or "RETRIES_EXCEEDED" in text:

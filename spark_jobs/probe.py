@@ -12,7 +12,7 @@ from uuid import uuid4
 import polars as pl
 
 from termloom.errors import TermloomError
-from termloom.spark_jobs.engine import SHIP
+from termloom.spark_jobs.engine import INSTALL_ADVICE
 from termloom.spark_jobs.job import MONGO_VARIABLE, spark_engine
 from termloom.store.lake import Lake
 
@@ -47,7 +47,9 @@ def probe(remote: str | None, mongo_uri: str, lake_root: str) -> str:
         tasks = spark.session.range(2 * engine.partitions, numPartitions=2 * engine.partitions)
         theirs = {row[0] for row in tasks.mapInArrow(releases, "release string").collect()}
         if others := sorted(theirs - {ours}):
-            raise TermloomError(f"the executors have Termloom {others[0]}, not {ours}; {SHIP}")
+            raise TermloomError(
+                f"the executors have Termloom {others[0]}, not {ours}; {INSTALL_ADVICE}"
+            )
         rows = pl.DataFrame({"row": [1]})
         try:
             reached = engine.map_batches(engine.frame(rows), reach, rows.schema)

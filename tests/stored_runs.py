@@ -99,7 +99,7 @@ class Stored:
     def ingest(self, run, texts, **note):
         run.save("documents", self.engine.frame(passages(texts)))
         usual = {"files": len(texts), "empty": 0, "set_aside": [], "duplicates": 0}
-        self.lake.write_note(run.id, "ingest", usual | {"documents": len(texts)} | note)
+        self.lake.write_json(run.id, "ingest", usual | {"documents": len(texts)} | note)
 
     def score(self, run, rows=None, candidates=None, documents=3, segments=()):
         rows = ranked() if rows is None else rows

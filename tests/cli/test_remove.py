@@ -56,6 +56,6 @@ def test_remove_asks_saves_the_reviews_and_deletes_only_what_is_ours(home, store
 
 
 def test_add_sees_old_data_in_the_lake_while_the_platform_is_down(tmp_path):
-    Lake(str(tmp_path / "lake"), "old").write_note("r1", "settings", {})
+    Lake(str(tmp_path / "lake"), "old").write_json("r1", "settings", {})
     done = RunningPlatform(tmp_path).run("add", "old", __file__, check=False)
     assert (done.returncode, "termloom remove old" in done.stderr) == (2, True)

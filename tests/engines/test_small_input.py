@@ -5,7 +5,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import termloom
-from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.terms.metrics import METRICS
 from termloom.pipeline.score import score, score_table
 from tests.engines.test_parity import workspace_of
@@ -65,7 +65,7 @@ def test_every_keyword_metric_and_scope(spark, case):
 @pytest.mark.parametrize("case", ["one document", "no word", "all filtered"])
 def test_every_collocation_metric(spark, case):
     texts, options, has_rows = CASES[case]
-    for metric in PAIR_METRICS:
+    for metric in COLLOCATION_METRICS:
         rows = on_both(termloom.collocations, texts, spark, metric=metric, **options)
         assert bool(len(rows)) == has_rows
 

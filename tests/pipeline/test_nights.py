@@ -142,4 +142,4 @@ def test_no_password_reaches_the_lake(nightly):
         "r1", sources=url, reference=url, pubmed={"query": "a", "url": url}
     ).corpus
     run = begin_run(str(stored.root), corpus, "r1", stored.uri)
-    assert "secret" not in json.dumps(run.lake.read_note("r1", "settings"))
+    assert "secret" not in json.dumps(run.lake.read_json("r1", "settings"))

@@ -58,7 +58,7 @@ def test_the_dag_gives_the_rows_of_extract(platform, first, metric):
 
 
 def test_the_lake_is_on_hdfs(platform, first, hdfs_url):
-    assert Lake(f"{hdfs_url}/lake", NAME).read_note(first.run_id, "publish")["published"]
+    assert Lake(f"{hdfs_url}/lake", NAME).read_json(first.run_id, "publish")["published"]
     assert not (platform.home / "lake").exists()
 
 

@@ -16,7 +16,7 @@ from termloom.cli.options import (
 from termloom.cli.output import FormatFlag, Output, OutputFlag
 from termloom.cli.running import SCREEN_ROWS, Running, count, default_top, reading_facts
 from termloom.errors import TermloomError
-from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.collocations import COLLOCATION_METRICS
 
 FLAGS = READING_FLAGS | {
     "tagger": None,
@@ -41,7 +41,9 @@ PatternFlag = Annotated[
 def collocations(
     paths: PathsArgument,
     settings: dict[str, Any],
-    metric: Annotated[str, Option(metavar="NAME", help=", ".join(PAIR_METRICS) + ".")] = "log_dice",
+    metric: Annotated[
+        str, Option(metavar="NAME", help=", ".join(COLLOCATION_METRICS) + ".")
+    ] = "log_dice",
     word: Annotated[str | None, Option(metavar="W", help="Only the pairs of this word.")] = None,
     direction: DirectionFlag = "both",
     ngrams: Annotated[

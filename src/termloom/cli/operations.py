@@ -16,8 +16,8 @@ def doctor() -> None:
 
     failed = False
     for found in examine(endpoints):
-        print(f"{'ok' if found.well else 'FAIL':<4} {found.subject:<8} {found.text}", flush=True)
-        failed |= not found.well
+        print(f"{'ok' if found.ok else 'FAIL':<4} {found.subject:<8} {found.text}", flush=True)
+        failed |= not found.ok
     raise Exit(int(failed))
 
 

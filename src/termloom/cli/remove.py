@@ -27,10 +27,10 @@ def remove(
     home, airflow = endpoints.platform.home, endpoints.platform.airflow
     file = corpus_files(home.corpora).get(valid_name(name))
     uri, lake = endpoints.mongodb(), endpoints.lake()
-    doomed = [*([f"its file, {file}"] if file else []), *describe_stored(name, uri, lake)]
-    if not doomed:
+    to_delete = [*([f"its file, {file}"] if file else []), *describe_stored(name, uri, lake)]
+    if not to_delete:
         raise UsageError(f"there is no corpus {name!r}; `termloom status` lists them")
-    say("\n  - ".join([f"Removing the corpus {name} deletes:", *doomed]))
+    say("\n  - ".join([f"Removing the corpus {name} deletes:", *to_delete]))
     say("Your documents stay. The corpus file and the reviews are saved to a backup first.")
     if not (yes or _agreed(f"Remove {name}?")):
         raise TermloomError("nothing was removed; answer y, or add --yes")

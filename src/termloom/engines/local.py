@@ -77,9 +77,11 @@ class LocalEngine:
         table = frame.to_native().collect(engine="in-memory" if text else "auto")
         if text:
             characters = table[text].str.len_bytes().cast(pl.Int64).sum()
-            batches = by_characters(table, text, _even(int(characters), self.batch_characters))
+            batches = by_characters(
+                table, text, _balanced_size(int(characters), self.batch_characters)
+            )
         else:
-            batches = list(table.iter_slices(_even(len(table), self.batch_rows)))
+            batches = list(table.iter_slices(_balanced_size(len(table), self.batch_rows)))
         return self.map_tasks(batches, lambda batch: [function(batch)], schema)
 
     def map_tasks(
@@ -105,7 +107,7 @@ class LocalEngine:
         self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
         table = pl.concat(map(self.collect, frames))
-        count = ceil(len(table) / _even(len(table), 2 * self.batch_rows))
+        count = ceil(len(table) / _balanced_size(len(table), 2 * self.batch_rows))
         batch = table[by].hash() % max(1, count)
         return self.map_tasks(range(count), lambda n: [function(table.filter(batch == n))], schema)
 
@@ -117,7 +119,7 @@ def _stack(
     return pl.concat([schema.to_frame(), *tables])
 
 
-def _even(total: int, limit: int) -> int:
+def _balanced_size(total: int, limit: int) -> int:
     """The batch size, at most `limit`, that gives each core the same number of batches."""
     cores = pl.thread_pool_size()
     rounds = max(1, ceil(total / (limit * cores)))

@@ -40,7 +40,7 @@ def one_machine_settings() -> dict[str, object]:
         # operation.
         "spark.python.sql.dataFrameDebugging.enabled": "false",
         "spark.sql.shuffle.partitions": cores,
-        "spark.shuffle.compress": "false",  # most of a shuffle is parcels, compressed already
+        "spark.shuffle.compress": "false",  # most of a shuffle is blocks, compressed already
         "spark.buffer.size": 2**20,
         "spark.sql.files.openCostInBytes": "512k",  # or a small table is split unevenly
         "spark.sql.autoBroadcastJoinThreshold": "32m",

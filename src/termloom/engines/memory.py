@@ -14,7 +14,7 @@ _SMALL = 20_000_000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def memory_at_hand() -> int:
+def available_memory() -> int:
     import psutil
 
     free = psutil.virtual_memory().available + psutil.Process().memory_info().rss
@@ -28,9 +28,9 @@ def within_memory(tables: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     for table in tables:
         if "text" in table.columns:
             total += int(table["text"].str.len_bytes().cast(pl.Int64).sum())
-            if total > _SMALL and total * BYTES_PER_TEXT_BYTE > (memory := memory_at_hand()):
+            if total > _SMALL and total * BYTES_PER_TEXT_BYTE > (memory := available_memory()):
                 raise TermloomError(
                     f"the corpus has over {total / 1e6:,.0f} MB of text, too much for the "
-                    f"{memory / 1e9:.1f} GB of memory at hand; use --engine spark"
+                    f"{memory / 1e9:.1f} GB of available memory; use --engine spark"
                 )
         yield table

@@ -39,7 +39,7 @@ Stream = Callable[[Iterable[pl.DataFrame]], Iterable[pl.DataFrame]]
 # this to chain consecutive functions in one worker, so the rows between them never enter the JVM.
 _streams: WeakKeyDictionary[Any, tuple[Any, Stream]] = WeakKeyDictionary()
 # The frames whose rows are already spread evenly over the partitions.
-_spread: WeakSet[Any] = WeakSet()
+_evenly_partitioned: WeakSet[Any] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class SparkEngine:
         if text is None:
             return _map(native, lambda batches: map(function, batches), schema)
         return _map(
-            native if native in _spread else native.repartition(self.partitions),
+            native if native in _evenly_partitioned else native.repartition(self.partitions),
             lambda batches: (
                 function(part) for batch in batches for part in by_characters(batch, text, limit)
             ),
@@ -109,9 +109,10 @@ class SparkEngine:
         self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
         partitions = self.partitions
-        wrap = partial(arrow_shuffle.wrap, by, partitions * arrow_shuffle.BUCKETS_A_PARTITION)
+        buckets = partitions * arrow_shuffle.BUCKETS_PER_PARTITION
+        to_blocks = partial(arrow_shuffle.to_blocks, by, buckets)
         sent = (
-            _map(frame.to_native(), wrap, arrow_shuffle.PARCELS).to_native() for frame in frames
+            _map(frame.to_native(), to_blocks, arrow_shuffle.BLOCKS).to_native() for frame in frames
         )
         received = (
             reduce(lambda one, other: one.union(other), sent)
@@ -119,9 +120,9 @@ class SparkEngine:
             .sortWithinPartitions("bucket")
         )
         result = _map(
-            received, lambda batches: map(function, arrow_shuffle.unwrap(batches)), schema
+            received, lambda batches: map(function, arrow_shuffle.from_blocks(batches)), schema
         )
-        _spread.add(result.to_native())
+        _evenly_partitioned.add(result.to_native())
         return result
 
 
@@ -137,7 +138,7 @@ def _close_at_exit(session: SparkSession) -> None:
 
 
 @cache
-def _calm_collector() -> None:
+def _reduce_garbage_collection() -> None:
     """Stop the garbage collector from scanning every loaded module during and after each task."""
     gc.freeze()
     gc.set_threshold(200_000)
@@ -157,7 +158,7 @@ def _map(native: Any, function: Stream, schema: pl.Schema) -> nw.LazyFrame:
             yield table.select(schema.names()).cast(schema)
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        _calm_collector()
+        _reduce_garbage_collection()
         for table in stream(map(pl.DataFrame, batches)):
             yield from table.rechunk().to_arrow().cast(arrow_schema).to_batches()
 

@@ -68,7 +68,9 @@ def ingest_changes(run: Run) -> Changes:
         if table is not None:
             run.save(name, table)
 
-    stamps = {file.name: _stamp(file) if _opened(outcomes[file.name]) else None for file in files}
+    stamps = {
+        file.name: _stamp(file) if _was_opened(outcomes[file.name]) else None for file in files
+    }
     removed = base.stamps.keys() - stamps.keys()
     fingerprint = run_fingerprint(corpus, run.result(ReadLists))
     changed = bool(fresh or removed) or fingerprint != base.fingerprint
@@ -123,7 +125,7 @@ def _stamp(file: File) -> str | None:
     return file.stamp and f"{unique_label(file.location)} {file.stamp}"
 
 
-def _opened(outcome: Outcome) -> bool:
+def _was_opened(outcome: Outcome) -> bool:
     """Whether the file was opened. If not, the next run tries again even if it is unchanged."""
     return not any(reason.startswith(OPEN_FAULT) for _, reason in outcome.faults)
 

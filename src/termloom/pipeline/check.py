@@ -40,14 +40,14 @@ def check_documents(run: Run) -> Checked:
         set_aside = [file._asdict() for file in run.result(Ingested).set_aside]
         reports.save_set_aside(database, run.id, set_aside)
         checked = _report(database, run, _documents(database, run))
-    return _enforced(run.record(checked, "documents"))
+    return _raise_if_blocked(run.record(checked, "documents"))
 
 
 def check_scores(run: Run) -> Checked:
     """Check the candidates and every metric's scores."""
     with open_corpus(run.mongo_uri, run.corpus.name) as database:
         checked = _report(database, run, _results(database, run))
-    return _enforced(run.record(checked, "scores"))
+    return _raise_if_blocked(run.record(checked, "scores"))
 
 
 def audit(run: Run, audit_id: str) -> Checked:
@@ -55,7 +55,7 @@ def audit(run: Run, audit_id: str) -> Checked:
     with open_corpus(run.mongo_uri, run.corpus.name) as database:
         run = replace(run, full=True)  # any loss of documents was accepted when it was published
         measured = _documents(database, run) | _results(database, run)
-        return _enforced(_report(database, run, measured, audit_id))
+        return _raise_if_blocked(_report(database, run, measured, audit_id))
 
 
 def _documents(database: Database, run: Run) -> dict[str, Measurements]:
@@ -128,7 +128,7 @@ def _report(
     return Checked(not blocked, len(results), blocked, warnings)
 
 
-def _enforced(checked: Checked) -> Checked:
+def _raise_if_blocked(checked: Checked) -> Checked:
     if checked.blocked:
         more = len(checked.blocked) - 1
         others = f" ({more} more in the quality report)" if more else ""

@@ -7,7 +7,7 @@ import narwhals as nw
 
 from termloom import progress
 from termloom.engines import Engine, count_rows
-from termloom.methods.collocations import PAIR_METRICS, ranking
+from termloom.methods.collocations import COLLOCATION_METRICS, ranking
 from termloom.methods.collocations.counts import Counts, count_text
 from termloom.methods.collocations.ngrams import count_ngrams
 from termloom.methods.collocations.options import CollocationOptions, PairOptions
@@ -84,6 +84,6 @@ def _ranked(
         word = options.word if options.ngrams else pair_form(options.word, options.language_code)
         rows = ranking.around(rows, word, options.direction)
     top = options.top if isinstance(options.top, int) else None
-    rows = ranking.rank(rows, PAIR_METRICS[options.metric], top).sort("rank")
+    rows = ranking.rank(rows, COLLOCATION_METRICS[options.metric], top).sort("rank")
     reading = workspace.find(Ingested)
     return Collocations(rows, pairs.counts.words, pairs.min_frequency, hidden, reading, warnings)

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from termloom.config.corpus import CorpusSettings, read_corpus_file, with_absolute_paths
 from termloom.config.options import listed
 from termloom.errors import TermloomError, UsageError
-from termloom.methods.collocations import PAIR_METRICS
-from termloom.methods.collocations.options import PairMetricName, PairOptions
+from termloom.methods.collocations import COLLOCATION_METRICS
+from termloom.methods.collocations.options import CollocationMetricName, PairOptions
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.keywords.options import KeywordMetricName
 from termloom.methods.terms.metrics import DEFAULT_METRICS, METRICS
@@ -26,13 +26,13 @@ Names = Annotated[
 class Corpus(CorpusSettings, PairOptions):
     metrics: Annotated[Names[MetricName], Field(min_length=1)] = DEFAULT_METRICS
     keywords: Names[KeywordMetricName] = ()
-    collocations: Names[PairMetricName] = ()
+    collocations: Names[CollocationMetricName] = ()
 
     @property
     def lists(self) -> list[str]:
         """The collections of its keywords and collocations."""
         keywords = [KEYWORD_METRICS[name].collection for name in self.keywords]
-        return keywords + [PAIR_METRICS[name].collection for name in self.collocations]
+        return keywords + [COLLOCATION_METRICS[name].collection for name in self.collocations]
 
     @property
     def contrasts(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import narwhals as nw
 import polars as pl
 
-from termloom.methods.collocations import PAIR_METRICS, ranking
+from termloom.methods.collocations import COLLOCATION_METRICS, ranking
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.keywords.options import KeywordOptions
 from termloom.pipeline.collocations import find_pairs
@@ -52,7 +52,7 @@ def store_collocations(run: Run) -> StoredList:
     """Count once, then rank by each of the corpus's metrics. Returns the last one's result."""
     pairs = find_pairs(run, run.corpus, flag_boilerplate=True, hide_rare=False)
     kept = run.engine.keep(pairs.rows)
-    for metric in (PAIR_METRICS[name] for name in run.corpus.collocations):
+    for metric in (COLLOCATION_METRICS[name] for name in run.corpus.collocations):
         leading = ranking.min_frequency(pairs.counts, run.corpus, metric.favours_rare)
         rows = ranking.rank(kept, metric, extra=["boilerplate"] if metric.favours_rare else [])
         written = _store(run, metric.collection, rows, pair_layout(leading))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from termloom.errors import TermloomError
-from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.pipeline.check import Checked
 from termloom.pipeline.lists import StoredList
@@ -71,7 +71,9 @@ def _run_record(run: Run) -> runs.PublishedRecord:
     corpus, counted = run.corpus, run.result(Preprocessed)
     scores = {name: run.result(Scored, name) for name in corpus.metrics}
     keywords = {n: run.result(StoredList, KEYWORD_METRICS[n].collection) for n in corpus.keywords}
-    pairs = {n: run.result(StoredList, PAIR_METRICS[n].collection) for n in corpus.collocations}
+    pairs = {
+        n: run.result(StoredList, COLLOCATION_METRICS[n].collection) for n in corpus.collocations
+    }
     return runs.PublishedRecord(
         documents=counted.documents,
         words=counted.words,

@@ -54,13 +54,13 @@ class Run(Workspace):
         return write_rows(self.engine, rows, uri, corpus, self.id, name, layout)
 
     def record(self, result: Result, metric: str = "") -> Result:
-        note = TypeAdapter(type(result)).dump_python(result, mode="json")
-        self.lake.write_note(self.id, result.NAME.format(metric), note)
+        stored = TypeAdapter(type(result)).dump_python(result, mode="json")
+        self.lake.write_json(self.id, result.NAME.format(metric), stored)
         return result
 
     def find(self, kind: type[Result], metric: str = "") -> Result | None:
-        note = self.lake.read_note(self.id, kind.NAME.format(metric))
-        return None if note is None else TypeAdapter(kind).validate_python(note)
+        stored = self.lake.read_json(self.id, kind.NAME.format(metric))
+        return None if stored is None else TypeAdapter(kind).validate_python(stored)
 
     def refuse_published(self) -> None:
         if published_run(self.mongo_uri, self.corpus.name) == self.id:
@@ -82,15 +82,15 @@ def begin_run(
     base = start_run(mongo_uri, corpus.name, run_id, dag_run_id)
     run = Run(corpus, run_id, Lake(root, corpus.name), mongo_uri, base=base, full=full)
     settings = corpus.model_dump(mode="json", exclude=INGEST_SETTINGS)
-    run.lake.write_note(run_id, "settings", {"corpus": settings, "base": base, "full": full})
+    run.lake.write_json(run_id, "settings", {"corpus": settings, "base": base, "full": full})
     return run
 
 
 def load_run(root: str, corpus_name: str, run_id: str, mongo_uri: str) -> Run:
     lake = Lake(root, corpus_name)
-    note = lake.read_note(run_id, "settings")
-    if note is None:
+    stored = lake.read_json(run_id, "settings")
+    if stored is None:
         raise TermloomError(f"the lake has no run {run_id} of {corpus_name}; start a new refresh")
     # Runs stored in lake format 1 include some of the INGEST_SETTINGS, so drop those.
-    settings = {name: note["corpus"][name] for name in note["corpus"].keys() - INGEST_SETTINGS}
-    return Run(Corpus.parse(settings), run_id, lake, mongo_uri, note["base"], note["full"])
+    settings = {name: stored["corpus"][name] for name in stored["corpus"].keys() - INGEST_SETTINGS}
+    return Run(Corpus.parse(settings), run_id, lake, mongo_uri, stored["base"], stored["full"])

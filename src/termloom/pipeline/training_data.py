@@ -15,13 +15,13 @@ def tagged_passages(
     sources: Sequence[str],
     options: Options,
     teacher: str | None = None,
-    note: Callable[[str], None] = print,
+    warn: Callable[[str], None] = print,
 ) -> pl.DataFrame:
     """Each passage's `text` and `tags`: its own, or else those of the spaCy `teacher`."""
     engine = LocalEngine()
     reading = read_documents(sources, options, engine)
     for skipped in reading.set_aside:
-        note(f"Skipped {skipped.source}: {skipped.reason}")
+        warn(f"Skipped {skipped.source}: {skipped.reason}")
     passages = engine.collect(reading.documents).sort("text", "tags")
     if teacher:
         tags = fill_tags(passages["text"], passages["tags"], teacher.removeprefix("spacy:"))

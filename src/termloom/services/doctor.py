@@ -32,7 +32,7 @@ NO_EXECUTOR = (
 @dataclass(frozen=True)
 class Finding:
     subject: str
-    well: bool
+    ok: bool
     text: str
 
 
@@ -80,7 +80,7 @@ def _mongodb(endpoints: Endpoints) -> str:
 
 def _lake(endpoints: Endpoints) -> str:
     lake, run_id = Lake(endpoints.lake(), probe.SCRATCH), uuid4().hex
-    lake.write_note(run_id, "probe", {})
+    lake.write_json(run_id, "probe", {})
     lake.remove_run(run_id)
     return f"{lake.root} takes writes"
 
@@ -118,8 +118,8 @@ def _submitted(endpoints: Endpoints, master: str) -> str:
         lines = (done.stderr + done.stdout).splitlines()
         cause = next((line for line in lines if "Error" in line or "Exception" in line), "")
         raise TermloomError(f"spark-submit failed ({cause[:200]}); check Spark's settings")
-    well, text = json.loads(verdict.partition("\n")[0])
-    if not well:
+    ok, text = json.loads(verdict.partition("\n")[0])
+    if not ok:
         raise TermloomError(text)
     return str(text)
 

@@ -1,4 +1,4 @@
-"""The lake: the Parquet tables and JSON notes of each run, in a folder or on HDFS."""
+"""The lake: the Parquet tables and JSON files of each run, in a folder or on HDFS."""
 
 import json
 from collections.abc import Callable, Collection
@@ -37,33 +37,33 @@ class Lake:
     def table(self, run_id: str, name: str) -> str:
         return self.url("runs", run_id, name)
 
-    def write_note(self, run_id: str, name: str, note: dict[str, Any]) -> None:
+    def write_json(self, run_id: str, name: str, fields: dict[str, Any]) -> None:
         """Write a small JSON file, such as a stage's result.
 
         A stage writes its result last, so the file's existence shows that its tables are complete.
         """
-        content = json.dumps({"format_version": FORMAT_VERSION, **note}).encode()
+        content = json.dumps({"format_version": FORMAT_VERSION, **fields}).encode()
 
         def write(files: AbstractFileSystem, path: str) -> None:
             files.makedirs(path.rpartition("/")[0], exist_ok=True)
-            # A writer that dies leaves a stray draft, never half a note.
+            # A writer that dies leaves a stray draft, never half a file.
             draft = f"{path}.{uuid4().hex}.draft"
             files.pipe_file(draft, content)
             files.mv(draft, path, overwrite=True)
 
         _attempt(write, self.table(run_id, f"{name}.json"))
 
-    def read_note(self, run_id: str | None, name: str) -> dict[str, Any] | None:
+    def read_json(self, run_id: str | None, name: str) -> dict[str, Any] | None:
         if run_id is None:
             return None
         url = self.table(run_id, f"{name}.json")
         content = _attempt(_read, url)
         if content is None:
             return None
-        note: dict[str, Any] = json.loads(content)
-        if note.pop("format_version") > FORMAT_VERSION:
+        fields: dict[str, Any] = json.loads(content)
+        if fields.pop("format_version") > FORMAT_VERSION:
             raise TermloomError(f"{url} was written by a newer Termloom; upgrade this one")
-        return note
+        return fields
 
     def runs(self) -> list[str]:
         """The ids of the runs that have anything in the lake."""
@@ -80,7 +80,7 @@ class Lake:
             _attempt(_remove, self.url())
 
     def remove_run(self, run_id: str, spare: Collection[str] = ()) -> None:
-        """Remove a run's tables and notes, but for the tables named in `spare`."""
+        """Remove a run's tables and JSON files, except the tables named in `spare`."""
         url = self.url("runs", run_id)
         if not spare:
             _attempt(_remove, url)

@@ -56,13 +56,13 @@ def read_collocates(
 ) -> Listing:
     """The best pairs of a word, or with no word those of the corpus, ranked from 1."""
 
-    def read(collection: Collection[Document], note: Document) -> tuple[list[Document], None]:
+    def read(collection: Collection[Document], summary: Document) -> tuple[list[Document], None]:
         if word.strip():
-            query = collocates_query(pair_form(word, note["language"]), direction)
+            query = collocates_query(pair_form(word, summary["language"]), direction)
             found = collection.find(query, PAIR_FIELDS).sort("_id")
         else:
             leading = {
-                "frequency": {"$gte": note["leading_frequency"]},
+                "frequency": {"$gte": summary["leading_frequency"]},
                 "boilerplate": {"$ne": True},
             }
             found = collection.find(leading, PAIR_FIELDS, hint=[("rank", 1)]).sort("rank")
@@ -82,9 +82,9 @@ def read_keywords(
 ) -> Listing:
     """Documents in order. Each word of `search` must begin a word of their id or keywords."""
 
-    def read(collection: Collection[Document], note: Document) -> tuple[list[Document], int]:
+    def read(collection: Collection[Document], summary: Document) -> tuple[list[Document], int]:
         if not search.strip():
-            return terms.page(collection, offset, limit, KEYWORD_FIELDS), note["rows"]
+            return terms.page(collection, offset, limit, KEYWORD_FIELDS), summary["rows"]
         total, rows = terms.matching(collection, search, offset, limit, KEYWORD_FIELDS)
         return rows, total
 
@@ -99,20 +99,20 @@ def _listing(
     read: Callable[[Collection[Document], Document], tuple[list[Document], int | None]],
 ) -> Listing:
     def of_run(run: Document) -> Listing:
-        notes = run.get(kind)
-        if not notes:
+        summaries = run.get(kind)
+        if not summaries:
             raise terms.NoTermsError(
                 f"this corpus has no {kind}; list their metrics under `{kind}:` in its file, "
                 "then refresh it"
             )
-        name = metric or next(iter(notes))
-        if name not in notes:
+        name = metric or next(iter(summaries))
+        if name not in summaries:
             raise terms.NoTermsError(
-                f"this run has no {kind} by {name!r}; choose from {', '.join(notes)}"
+                f"this run has no {kind} by {name!r}; choose from {', '.join(summaries)}"
             )
         collection = runs.collection(database, run["_id"], f"{kind}_{name}")
         return Listing(
-            run["_id"], name, *read(collection, notes[name] | {"language": run["language"]})
+            run["_id"], name, *read(collection, summaries[name] | {"language": run["language"]})
         )
 
     with open_corpus(uri, corpus_name) as database:

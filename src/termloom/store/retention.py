@@ -21,7 +21,7 @@ def prune(database: Database, lake: Lake, keep_runs: int) -> list[str]:
     segments = {
         segment
         for run_id in kept
-        for segment in (lake.read_note(run_id, "preprocess") or {}).get("segments", ())
+        for segment in (lake.read_json(run_id, "preprocess") or {}).get("segments", ())
     }
     for run_id in sorted(known - kept):
         # Marked before anything goes, so that readers never take half a run for a whole one.

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
 
-from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.collocations.options import Direction
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.store import runs
@@ -73,7 +73,7 @@ def collocations_page(
     def read() -> dict[str, Any]:
         found = read_collocates(uri, corpus, word, direction=direction, metric=metric, limit=hits)
         asked = {"word": word.strip(), "direction": direction, "hits": hits}
-        return {"found": found, "registry": PAIR_METRICS, **asked}
+        return {"found": found, "registry": COLLOCATION_METRICS, **asked}
 
     return show("collocations", read)
 

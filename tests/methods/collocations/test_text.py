@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 
 import termloom
 from termloom.engines.local import LocalEngine
-from termloom.methods.collocations import PAIR_METRICS
+from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.collocations.options import CollocationOptions
 from termloom.pipeline.collocations import from_text
 from termloom.sources import documents_from_texts
@@ -34,7 +34,7 @@ def pairs(source, column="frequency", **options):
     return {f"{row['left']} {row['right']}": row[column] for row in rows.to_dicts()}
 
 
-@pytest.mark.parametrize("metric", PAIR_METRICS)
+@pytest.mark.parametrize("metric", COLLOCATION_METRICS)
 def test_scores_agree_with_nltk(metric):
     pick = random.Random(0)
     vocabulary = ["the", "of", "heavy", "rain", "wind", "fell", "strong", "tea", "cup"]
@@ -54,7 +54,7 @@ def test_a_pair_spans_no_punctuation_sentence_or_document():
     assert pairs(texts) == {"heavy rain": 2, "oil-cooled fans": 1, "parkinson's disease": 1}
 
 
-@pytest.mark.parametrize("metric", PAIR_METRICS)
+@pytest.mark.parametrize("metric", COLLOCATION_METRICS)
 def test_a_corpus_of_one_word_has_finite_scores(metric):
     assert termloom.collocations(["go go go"], metric=metric)["score"].is_finite().all()
     assert termloom.collocations(["go", "!"], metric=metric).is_empty()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class PairMetric:
+class CollocationMetric:
     name: str
     title: str
     summary: str
@@ -30,17 +30,23 @@ class PairMetric:
         return import_module(f"{__name__}.{self.name}").SCORE
 
 
-PAIR_METRICS = {
+COLLOCATION_METRICS = {
     metric.name: metric
     for metric in (
-        PairMetric("log_dice", "logDice", "The share of the words' uses that are together.", True),
-        PairMetric("frequency", "Frequency", "How often the pair occurs."),
-        PairMetric("pmi", "PMI", "How much commoner the pair is than chance would make it.", True),
-        PairMetric("chi2", "Chi-squared", "How far the counts are from independence.", True),
-        PairMetric("log_likelihood", "Log-likelihood", "How surely the pair is no accident."),
+        CollocationMetric(
+            "log_dice", "logDice", "The share of the words' uses that are together.", True
+        ),
+        CollocationMetric("frequency", "Frequency", "How often the pair occurs."),
+        CollocationMetric(
+            "pmi", "PMI", "How much commoner the pair is than chance would make it.", True
+        ),
+        CollocationMetric("chi2", "Chi-squared", "How far the counts are from independence.", True),
+        CollocationMetric(
+            "log_likelihood", "Log-likelihood", "How surely the pair is no accident."
+        ),
     )
 }
 
 
-def find_pair_metric(name: str) -> PairMetric:
-    return find_in(PAIR_METRICS, name)
+def find_collocation_metric(name: str) -> CollocationMetric:
+    return find_in(COLLOCATION_METRICS, name)

@@ -6,13 +6,15 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, model_validator
 
 from termloom.config.options import READING, Options, Strings, Top
-from termloom.methods.collocations import find_pair_metric
+from termloom.methods.collocations import find_collocation_metric
 
 SHARED_SETTINGS = (*READING, "tagger", "stopwords", "min_frequency")
 _TEXT_SETTINGS = ("text_column", "split", "dedupe")
 
 Direction = Literal["left", "right", "both"]
-PairMetricName = Annotated[str, AfterValidator(lambda name: find_pair_metric(name).name)]
+CollocationMetricName = Annotated[
+    str, AfterValidator(lambda name: find_collocation_metric(name).name)
+]
 
 
 def script_regex(script: str) -> str:
@@ -61,7 +63,7 @@ class PairOptions(Options):
 
 
 class CollocationOptions(PairOptions):
-    metric: PairMetricName = "log_dice"
+    metric: CollocationMetricName = "log_dice"
     top: Top = "all"
     word: str | None = None
     direction: Direction = "both"
@@ -71,7 +73,7 @@ class CollocationOptions(PairOptions):
     @property
     def favours_rare(self) -> bool:
         """Whether rare pairs would lead the list. A look-up must find a rare word's pairs too."""
-        return find_pair_metric(self.metric).favours_rare and self.word is None
+        return find_collocation_metric(self.metric).favours_rare and self.word is None
 
     @model_validator(mode="after")
     def _all_apply(self) -> Self:

@@ -8,7 +8,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom.engines import Engine
-from termloom.methods.collocations import PairMetric, boilerplate
+from termloom.methods.collocations import CollocationMetric, boilerplate
 from termloom.methods.collocations.contingency import with_cells
 from termloom.methods.collocations.counts import Counts
 from termloom.methods.collocations.options import Direction, PairOptions, script_regex, tag_pairs
@@ -70,7 +70,10 @@ def around(pairs: nw.LazyFrame, word: str, direction: Direction) -> nw.LazyFrame
 
 
 def rank(
-    pairs: nw.LazyFrame, metric: PairMetric, top: int | None = None, extra: Sequence[str] = ()
+    pairs: nw.LazyFrame,
+    metric: CollocationMetric,
+    top: int | None = None,
+    extra: Sequence[str] = (),
 ) -> nw.LazyFrame:
     """The rows of `tables.COLLOCATIONS`, with any `extra` columns, in any order."""
     # Adding 0 turns −0.0 into 0.0.
