@@ -29,7 +29,8 @@ def added(platform, name, role):
 def test_each_role_has_its_rights_and_decisions_carry_the_name(platform, tmp_path):
     stored = Stored(platform.mongo_uri, platform.services.airflow.lake)
     stored.published("r1")
-    platform.run("add", stored.name, write_documents(tmp_path / "documents"), "--schedule", "none")
+    documents = write_documents(tmp_path / "documents")
+    platform.run("add", stored.name, documents, "--schedule", "none", "--replace")
     dag, corpus = f"dags/termloom_refresh_{stored.name}", f"/termloom/api/corpora/{stored.name}"
     reader, editor, manager = (
         added(platform, name, role)[1]

@@ -68,7 +68,7 @@ def _headword(spellings: Sequence[str], singulars: dict[str, str], language: str
 
 
 def _as_in_running_text(spellings: Sequence[str], language: str) -> str:
-    """The commonest spelling, less the capitals that a phrase owes to headings and sentences."""
+    """The commonest spelling, in lower case if its capitals come from a heading or sentence."""
     commonest = spellings[0]
     if " " not in commonest or find_language(language).capital_nouns:
         return commonest

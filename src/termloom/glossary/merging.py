@@ -118,7 +118,7 @@ def split(
 
 
 def _new_sense(glossary: Glossary, kept: Entry, moved: Variant) -> int:
-    """After those of the old entry, so that the split holds if a later run joins the terms."""
+    """A sense above the old entry's, so that the split holds if a later run joins the terms."""
     sense = 1 + max(variant.sense for variant in (*kept.variants, moved))
     name = glossary.linker.concept_of(replace(moved, sense=sense))
     after_others = glossary.next_sense(name, kept)

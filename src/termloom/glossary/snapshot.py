@@ -81,7 +81,7 @@ class Glossary:
         return list(filter(None, map(self.linker.listed, self.held(entry))))
 
     def key(self, entry: Entry, near: str = "") -> str:
-        """What `find` finds the entry by. Of a merged entry's keys, `near` is preferred."""
+        """The key under which `find` gives the entry. A merged one has several: prefer `near`."""
         keys = [term.key for term in self.terms(entry)] or [UNLISTED + entry.id]
         return next((key for key in keys if concept(key) == concept(near)), keys[0])
 
@@ -106,7 +106,7 @@ class Glossary:
         return sorted(entries, key=order)
 
     def owner(self, variant: Variant, besides: Entry) -> Entry | None:
-        """Another entry that has this spelling, or holds its term, and so must not lose it."""
+        """Another entry that already has this spelling, or holds its ranked term."""
         for other in self.spelt(variant.text):
             own = (fold_case(named.text) for named in naming_variants(other))
             if other.id != besides.id and fold_case(variant.text) in own:

@@ -1,4 +1,4 @@
-"""Saving and restoring what no refresh can rebuild: corpus files and reviews."""
+"""Saving and restoring corpus files and reviews, which a refresh cannot rebuild."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,7 +41,7 @@ def back_up(home: Home, uri: str, file: Path, only: str | None = None) -> Backup
     backup = Backup(
         files={name: files[name].read_bytes() for name in filter(wanted, files)}, reviews={}
     )
-    # Not only the corpora that have a file: deleting one leaves its reviews in MongoDB.
+    # Ask MongoDB for the names, because reviews stay there when a corpus file is deleted.
     with open_corpus(uri, "") as database:
         databases = database.client.list_database_names()
     ours = (name[len(DATABASE_PREFIX) :] for name in databases if name.startswith(DATABASE_PREFIX))
@@ -54,7 +54,7 @@ def back_up(home: Home, uri: str, file: Path, only: str | None = None) -> Backup
 
 
 def restore(home: Home, uri: str, file: Path, *, replace: bool) -> Iterator[str]:
-    """Bring back what is missing, and with `replace` undo later changes too. Says what it does."""
+    """Restore what is missing; with `replace`, also what has changed. Yields a line for each."""
     backup = _read(file)
     for name, saved in backup.reviews.items():
         with open_corpus(uri, name) as database:

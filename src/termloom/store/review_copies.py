@@ -20,7 +20,7 @@ Copy = dict[str, CollectionCopy]
 
 
 def take(database: Database) -> Copy:
-    """The reviews as they were at one moment: a server without replicas offers no snapshot."""
+    """Read the reviews until two readings agree, since a lone server offers no snapshot."""
     previous = _read(database)
     for _ in range(READINGS):
         if (current := _read(database)) == previous:

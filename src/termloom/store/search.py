@@ -31,7 +31,7 @@ def narrowed(words: str | None, min_frequency: int) -> Document:
     least = int((words or "1+").rstrip("+"))
     lengths = [least] if words and words[-1] != "+" else list(range(least, MAX_WORDS + 1))
     lowest = max(band for band in FREQUENCY_BANDS if band <= min_frequency)
-    # Listing the values lets MongoDB merge the index's runs, each of which is in rank order.
+    # With a list of values, unlike a range, MongoDB can read the index in rank order.
     bands = [band for band in FREQUENCY_BANDS if band >= lowest]
     query: Document = {"words": {"$in": lengths}, "band": {"$in": bands}}
     return query if lowest == min_frequency else query | {"frequency": {"$gte": min_frequency}}
