@@ -48,7 +48,7 @@ def test_what_was_lost_comes_back_exactly(saved):
 def test_later_work_is_kept_unless_replacing_is_asked_for(saved):
     saved.database.review_log.insert_one({"_id": 3})
     saved.corpus_file.write_text("sources: [/new]\n")
-    assert saved.restored() == ["kept", "kept"]
+    assert saved.restored() == ["changed since the backup"] * 2
     assert saved.database.review_log.count_documents({}) == 3
     assert "/new" in saved.corpus_file.read_text()
     assert saved.restored(replace=True) == ["restored", "restored"]
