@@ -23,6 +23,11 @@ _PUBMED = (
     "</PubmedArticle>\n"
 )
 _UNIT = '<tu><tuv xml:lang="en"><seg>{1}\n\n{2}</seg></tuv></tu>\n'
+_XLIFF_UNIT = '<trans-unit id="{0}"><source>{1}\n\n{2}</source></trans-unit>\n'
+_ITEM = "<item><title>{1}</title><description>{2}</description></item>\n"
+_RIS = "TY  - JOUR\nID  - {}\nTI  - {}\nAB  - {}\nER  - \n\n"
+_WEB_OF_SCIENCE = "PT J\nUT {}\nTI {}\nAB {}\nER\n\n"
+_BIBTEX = "@article{{a{},\n  title = {{{}}},\n  abstract = {{{}}}\n}}\n\n"
 
 
 def in_every_format(rows, folder):
@@ -65,6 +70,35 @@ def _text(render):
 def _xml(root, entry, table):
     entries = (entry.format(*map(escape, row)) for row in table.rows())
     return f"<{root}>{''.join(entries)}</{root}>"
+
+
+def _entries(entry, table):
+    """Braces are taken out, as one without its pair would end a BibTeX entry."""
+    rows = ([" ".join(re.sub("[{}]", "", text).split()) for text in row] for row in table.rows())
+    return "".join(entry.format(*row) for row in rows)
+
+
+def _po(table):
+    """A message for each sentence, as a catalogue's are short."""
+    texts = (text for row in table.select("title", "text").rows() for text in row)
+    sentences = (part for text in texts for part in re.split(r"(?<=\.)\s+", text) if part)
+    return "".join(f'msgid {json.dumps(s, ensure_ascii=False)}\nmsgstr ""\n\n' for s in sentences)
+
+
+def _jats(paragraphs):
+    body = "".join(f"<p>{escape(text)}</p>\n" for text in paragraphs)
+    return f"<article><body>{body}</body></article>"
+
+
+def _cues(paragraphs, point):
+    def time(seconds):
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{point}000"
+
+    cues = (cue for paragraph in paragraphs for cue in wrap(paragraph, 80))
+    return "".join(
+        f"{n + 1}\n{time(4 * n)} --> {time(4 * n + 4)}\n" + "\n".join(wrap(cue, 42)) + "\n\n"
+        for n, cue in enumerate(cues)
+    )
 
 
 def _medline(table):
@@ -127,6 +161,12 @@ _TABLES = {
     "parquet": pl.DataFrame.write_parquet,
     "xml": _text(lambda table: _xml("PubmedArticleSet", _PUBMED, table)),
     "tmx": _text(lambda table: _xml("tmx", _UNIT, table)),
+    "xlf": _text(lambda table: _xml("xliff", _XLIFF_UNIT, table)),
+    "po": _text(_po),
+    "rss": _text(lambda table: f"<rss>{_xml('channel', _ITEM, table)}</rss>"),
+    "ris": _text(lambda table: _entries(_RIS, table)),
+    "ciw": _text(lambda table: _entries(_WEB_OF_SCIENCE, table)),
+    "bib": _text(lambda table: _entries(_BIBTEX, table)),
     "nbib": _text(_medline),
     "conllu": _text(_conllu),
 }
@@ -134,6 +174,9 @@ _DOCUMENTS = {
     "txt": _text("\n\n".join),
     "md": _text("\n\n".join),
     "html": _text(lambda paragraphs: "".join(f"<p>{escape(text)}</p>\n" for text in paragraphs)),
+    "nxml": _text(_jats),
+    "srt": _text(lambda paragraphs: _cues(paragraphs, ",")),
+    "vtt": _text(lambda paragraphs: "WEBVTT\n\n" + _cues(paragraphs, ".")),
     "docx": _docx,
     "pdf": _pdf,
 }

@@ -1,11 +1,13 @@
 """Reading XML a piece at a time, with no entities and nothing fetched."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, cast
 from xml.etree.ElementTree import Element, XMLPullParser
 
 from termloom.sources.records import UnreadableError
 
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CHUNK = 100_000
 
 
@@ -24,3 +26,13 @@ def events(text: str) -> Iterator[tuple[bool, str, Element]]:
 
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
+
+
+def start_lines(text: str, names: str) -> Iterator[int]:
+    """The line of each start tag whose name matches `names`. The parser does not tell them."""
+    tags = rf"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)|(?:\w+:)?({names})[\s/>])"
+    line, place = 1, 0
+    for tag in re.finditer(tags, text, re.DOTALL):
+        if tag[1]:
+            line, place = line + text.count("\n", place, tag.start()), tag.start()
+            yield line

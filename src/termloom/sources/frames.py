@@ -15,7 +15,8 @@ import polars as pl
 from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.errors import UsageError
-from termloom.sources.columns import SAMPLE_ROWS, Columns, choose_columns
+from termloom.sources.bilingual.tables import table_columns
+from termloom.sources.columns import SAMPLE_ROWS, Columns
 from termloom.sources.passages import PARSED, stacked_rows
 from termloom.sources.records import Record, UnreadableError
 
@@ -73,7 +74,7 @@ def parse_frame(native: Any, options: Options, engine: Engine) -> nw.LazyFrame:
         frame = frame.lazy().collect()
         sample = frame.head(SAMPLE_ROWS).rows(named=True)
     try:
-        columns = choose_columns(sample or [dict.fromkeys(frame.columns)], options.text_column)
+        columns = table_columns(sample or [dict.fromkeys(frame.columns)], options)
     except UnreadableError as error:
         reason = str(error).replace("--text-column", "text_column")
         raise UsageError(f"the data frame: {reason}") from None

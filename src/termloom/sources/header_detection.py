@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
+from termloom.sources.bilingual.tables import language_header, table_columns, unheaded_columns
 from termloom.sources.columns import (
     SAMPLE_ROWS,
     USUAL_NAMES,
     Columns,
-    choose_columns,
     fold,
     words_in,
 )
@@ -54,13 +54,19 @@ def grid_records(
     wanted = content.options.text_column
     rows = [row for _, row in head]
     place = named_header(rows, wanted)
-    place = _unnamed_header(rows) if place is None else place
+    place = language_header(rows[:HEADER_ROWS]) if place is None else place
+    columns: Columns | None = None
+    if place is None:
+        place = _unnamed_header(rows)
+        if columns := _aligned_by_content(rows, content):
+            place = None
     header = [] if place is None else rows[place]
     start = 0 if place is None else place + 1
     names = _names(header or [""] * max(map(len, rows)))
     sample = [dict(zip(names, row, strict=False)) for row in rows[start:]]
-    columns = _by_position(names, sample) if place is None and not wanted else None
-    columns = columns or choose_columns([dict.fromkeys(names), *sample], wanted)
+    if not columns and place is None and not wanted:
+        columns = _by_position(names, sample)
+    columns = columns or table_columns([dict.fromkeys(names), *sample], content.options)
     body = ((line, row) for line, row in chain(head[start:], filled) if row != header)
     for number, (line, row) in enumerate(body, 1):
         if not content.share.has(number):
@@ -71,6 +77,12 @@ def grid_records(
                 continue
             row = [*row[: len(names) - 1], separator.join(row[len(names) - 1 :])]
         yield from columns.records(dict(zip(names, row, strict=False)), number, line)
+
+
+def _aligned_by_content(rows: Sequence[Cells], content: Content) -> Columns | None:
+    """A text beside its translation, with no header. Its first row may look like one."""
+    names = _names([""] * max(map(len, rows)))
+    return unheaded_columns([dict(zip(names, row, strict=False)) for row in rows], content.options)
 
 
 def _filled(row: Cells) -> int:

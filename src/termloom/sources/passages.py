@@ -9,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from termloom.config.languages import ALL_NAMES
 from termloom.config.options import Options
+from termloom.sources.bibliographic.notices import without_notices
 from termloom.sources.citations import CITATION, position
 from termloom.sources.clauses import clauses
 from termloom.sources.places import cut_places, with_places
@@ -104,6 +105,8 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
     # A title is one phrase, however it was wrapped.
     titles = normalise(records["title"], language).str.replace_all("\n\n", " ", literal=True)
     raw = records["text"].zip_with(records["tags"].is_null(), pl.Series([""]))
+    # A row of a table or an export may be an abstract. A whole file or a unit is none.
+    raw = without_notices(raw, records["row"].is_not_null() & records["state"].is_null())
     bodies, markers = normalise_marked(raw, language, records["verbatim"])
     before_body = (titles.str.len_chars() + 2 * (titles != "").cast(pl.Int64)).gather(
         markers["row"]

@@ -1,10 +1,39 @@
-"""The format of content that has no extension, such as standard input."""
+"""Telling a format by its content: for standard input, for XML, and for exports saved as text."""
 
 import re
 
 from termloom.sources.columns import TEXT_NAMES, fold
 from termloom.sources.records import Content
 
+# The module in formats/ that reads XML with each root.
+XML_READERS = {
+    "tmx": "tmx",
+    "xliff": "xliff",
+    "html": "html",
+    **dict.fromkeys(["rss", "feed", "RDF"], "feed"),
+    **dict.fromkeys(
+        ["PubmedArticleSet", "PubmedArticle", "PubmedBookArticleSet", "PubmedBookArticle"],
+        "pubmed_xml",
+    ),
+    **dict.fromkeys(
+        ["article", "pmc-articleset", "articles", "OAI-PMH", "book", "book-part-wrapper"], "jats"
+    ),
+}
+_HEAD_CHARACTERS = 4_000
+# Some databases put a few lines about the search above the first entry.
+_PREAMBLE = r"(?:.{0,100}\n){0,8}?"
+# How each export begins, by its usual extension. A text that only quotes one begins otherwise.
+_EXPORTS = {
+    "nbib": r"PMID- \d+\s+[A-Z]{2}[A-Z ]{2}- ",
+    "ris": rf"{_PREAMBLE} *TY[ \t]{{1,3}}- ?\w[\w ]*\s+[A-Z][A-Z\d][ \t]{{1,3}}-",
+    "ciw": r"(?:FN .*\s+VR .*\s+)?PT [A-Z]\s*\n[A-Z][A-Z\d] |PT\t(?:\w\w\t)*TI\s",
+    "bib": r"(?:(?:%.*|Scopus\r?|EXPORT DATE.*|\r?)\n)*+"
+    r"@(?:\w+ ?[{(]\s*[^\s,]*,\s*[\w-]+\s*=|(?i:string|preamble|comment) ?\{)",
+    "srt": r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->|WEBVTT(?:[ \t].*)?[\r\n]",
+    "po": r'(?:(?:#.*|\r?)\n)*+(?:msgctxt ".*\s+)?msgid ".*\s+(?:".*\s+)*+msg(?:str|id_plural)',
+    "html": r"(?i)<(?:!doctype html|html[\s>])",
+    "xml": rf"<(?:\?xml\s|!DOCTYPE\s|(?!article>|book>)(?:{'|'.join(XML_READERS)})[\s>])",
+}
 _SIGNATURES = {
     "pdf": rb"%PDF-",
     "gz": rb"\x1f\x8b",
@@ -16,6 +45,12 @@ _SIGNATURES = {
 }
 
 
+def export_extension(text: str) -> str | None:
+    """The usual extension of an export that was saved as plain text; None for any other text."""
+    head = text[:_HEAD_CHARACTERS].lstrip()
+    return next((name for name, start in _EXPORTS.items() if re.match(start, head)), None)
+
+
 def sniff(content: Content) -> str:
     head = content.data[:4_000].removeprefix(b"\xef\xbb\xbf")
     if head.startswith(b"PK\x03\x04"):
@@ -24,6 +59,8 @@ def sniff(content: Content) -> str:
     for extension, signature in _SIGNATURES.items():
         if re.match(signature, head):
             return extension
+    if export := export_extension(head.decode(errors="replace")):
+        return export
     first_line = head.partition(b"\n")[0].decode(errors="replace")
     names = re.split("[,;\t]", first_line)
     if set(map(fold, names)) & set(map(fold, content.options.text_column)):

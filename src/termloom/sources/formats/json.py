@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from termloom.sources.bilingual.tables import table_columns
 from termloom.sources.columns import (
     SAMPLE_ROWS,
     TEXT_NAMES,
@@ -114,7 +115,7 @@ def _records(
         except UnreadableError:
             return common()
 
-    common = cache(lambda: choose_columns(rows, wanted))
+    common = cache(lambda: table_columns(rows, content.options))
     for number, line, item in items:
         if item is _BAD:
             yield Record(fault="not valid JSON; mend or remove it", row=line)

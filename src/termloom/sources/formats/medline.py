@@ -2,27 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from termloom.sources.bibliographic.abstracts import abstract_record
+from termloom.sources.bibliographic.tagged import tagged_entries, with_plain_line_ends
 from termloom.sources.decoding import decode
-from termloom.sources.records import Content, Record, Share, UnreadableError
+from termloom.sources.formats.pubmed_xml import Wording, in_language
+from termloom.sources.records import Content, Record, UnreadableError
 
-_FIELD = re.compile(r"^(PMID|TI|BTI|AB) *[-–—] (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
-# PubMed's XML keeps the labels of an abstract's sections out of its text.
-_LABEL = re.compile(r"(?:^|(?<=[.?!)] ))[A-Z][A-Z ,&/()-]{2,60}: ")
+_START = re.compile(r"^PMID *[-–—] ", re.MULTILINE)
+_FIELD = re.compile(r"^(PMID|TI|BTI|TT|AB|OABL?|LA) *[-–—] (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 
 
 def read(content: Content) -> Iterator[Record]:
-    yield from citations(decode(content), content.share)
-
-
-def citations(text: str, share: Share) -> Iterator[Record]:
-    entries = re.split(r"(?m)^(?=PMID *[-–—] )", re.sub(r"\r+\n?", "\n", text))[1:]
-    if not entries and text.strip():
+    text = with_plain_line_ends(decode(content))
+    if text.strip() and not _START.search(text):
         raise UnreadableError("it has no PMID line, so is not MEDLINE; export it as PubMed format")
-    for row, entry in enumerate(entries, 1):
-        if share.has(row):
-            fields = {tag: " ".join(value.split()) for tag, value in _FIELD.findall(entry)}
-            abstract = fields.get("AB", "")
-            if _LABEL.match(abstract) or len(_LABEL.findall(abstract)) > 1:
-                abstract = _LABEL.sub("\n\n", abstract)
-            yield Record(abstract, fields.get("TI") or fields.get("BTI", ""), fields["PMID"], row)
+    for entry in tagged_entries(text, _START, _FIELD, content.share):
+        others = [
+            (language if following == "OABL" else "eng", abstract.removeprefix("Publisher: "))
+            for (tag, abstract), (following, language) in pairwise([*entry.fields, ("", "")])
+            if tag == "OAB"
+        ]
+        wording = Wording(
+            entry.first("TI", "BTI"),
+            entry.first("AB"),
+            entry.first("TT"),
+            entry.values("LA"),
+            others,
+        )
+        title, abstract = in_language(wording, content.options.language_code, " ")
+        yield abstract_record(title, abstract, entry.first("PMID"), entry.row, entry.line)

@@ -7,7 +7,8 @@ import polars as pl
 import polars.selectors as cs
 
 from termloom.sources import limits
-from termloom.sources.columns import SAMPLE_ROWS, TEXT_NAMES, choose_columns, fold
+from termloom.sources.bilingual.tables import table_columns
+from termloom.sources.columns import SAMPLE_ROWS, TEXT_NAMES, fold
 from termloom.sources.records import Content, Record
 
 # Or Polars refuses a whole file for a column of times at an offset such as +05:30.
@@ -26,7 +27,7 @@ def read(content: Content) -> Iterator[Record]:
     limits.check_expansion(height * _ROW_BYTES, allowed, _REMEDY)
     table = _readable(table, wanted)
     sample = _unpack(table, min(height, SAMPLE_ROWS), allowed)
-    columns = choose_columns([dict.fromkeys(sample.columns), *sample.to_dicts()], wanted)
+    columns = table_columns([dict.fromkeys(sample.columns), *sample.to_dicts()], content.options)
     used = _unpack(table.select(cs.by_name(columns.names)), height, allowed)
     for number, row in enumerate(used.iter_rows(named=True), 1):
         if content.share.has(number):

@@ -1,40 +1,30 @@
-"""Translation memories (TMX 1.4): each unit's side in the corpus's language is a document."""
+"""Translation memories (TMX 1.1 to 1.4)."""
 
-import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
 
-from termloom.sources.elements import events, local_name
-from termloom.sources.records import Record, Share, UnreadableError
-
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-# These hold the original file's markup. Those that stand alone also part words.
-_CODES = {"bpt": "", "ept": "", "it": "", "ph": " ", "ut": " "}
+from termloom.sources.bilingual.inline_codes import segment_text
+from termloom.sources.bilingual.units import Unit, side_code, unit_records
+from termloom.sources.elements import XML_LANG, events, start_lines
+from termloom.sources.records import Content, Record
 
 
-def units(text: str, language: str, share: Share) -> Iterator[Record]:
-    row, languages = 0, set[str]()
-    for starts, name, unit in events(text):
-        if starts or name != "tu":
-            continue
-        row += 1
-        sides = {_language(side): side for side in reversed(unit.findall("{*}tuv"))}
-        languages.update(sides)
-        if share.has(row):
-            segments = sides[language].findall("{*}seg") if language in sides else []
-            yield Record("\n\n".join(map(_text, segments)), id=unit.get("tuid"), row=row)
-        unit.clear()
-    if languages and language not in languages:
-        raise UnreadableError(
-            f"it has no side in {language!r}; give --language one of {', '.join(sorted(languages))}"
-        )
+def records(text: str, content: Content) -> Iterator[Record]:
+    return unit_records(_units(text), content)
 
 
-def _language(side: Element) -> str:
-    return re.split("[-_]", side.get(_XML_LANG) or side.get("lang", ""))[0].lower()
-
-
-def _text(element: Element) -> str:
-    if local_name(element) in _CODES:
-        return _CODES[local_name(element)]
-    return (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
+def _units(text: str) -> Iterator[Unit]:
+    lines, source = start_lines(text, "tu"), ""
+    for starts, name, element in events(text):
+        if starts and name == "header":
+            source = element.get("srclang", "")
+        elif not starts and name == "tu":
+            namespace = element.tag.removesuffix("tu")
+            sides: dict[str, str] = {}
+            for side in element.findall(f"{namespace}tuv"):
+                code = side_code(side.get(XML_LANG) or side.get("lang"))
+                segments = map(segment_text, side.findall(f"{namespace}seg"))
+                sides[code] = sides.get(code) or "\n\n".join(segments)
+            if (first := side_code(element.get("srclang", source))) in sides:
+                sides = {first: sides[first]} | sides
+            yield Unit(sides, element.get("tuid"), next(lines, None))
+            element.clear()

@@ -1,0 +1,1 @@
+"""What the readers of articles and of their abstracts share."""

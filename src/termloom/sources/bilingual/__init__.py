@@ -1,0 +1,1 @@
+"""What the readers of translation memories, catalogues and aligned tables share."""
