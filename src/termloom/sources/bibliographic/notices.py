@@ -24,7 +24,8 @@ _RESERVED = (
 # A sentence that begins so is a notice. "(c) 2000 patients" and "Copyright law" do not.
 _NOTICE = re.compile(
     rf"""[(\[]?(?:
-      (?:Crown\ )?(?i:copyright):?\ ?(?:{_SIGN}|{_YEAR}(?:[.,]|\ (?:by\ |the\ )?[A-Z]))
+      (?:Journal\ [cC]ompilation\ (?:©|$)|Copyright:\ [A-Z])
+    | (?:Crown\ )?(?i:copyright):?\ ?(?:{_SIGN}|{_YEAR}(?:[.,]|\ (?:by\ |the\ )?[A-Z]))
     | ©|Ⓒ|&copy; | \([cC]\)\ ?{_YEAR}(?:[.,]|\ (?:by\ |the\ )?[A-Z])
     | {_RESERVED}(?:[.,)]|$)
     | (?:Published|Production\ and\ hosting)\ by\ (?:[A-Z&]\S*\s*|(?:on|behalf|of|for|and|the)\ )+$
@@ -42,14 +43,14 @@ _FOLLOWING = re.compile(
 )
 _LOWER_CASE_WORD = re.compile(r"(?<![\w'’(-])[a-z]{4}")
 _SENTENCE_START = re.compile(
-    rf"(?<=[.!?)\]])(?<!\([cC]\))(?=\s+[^a-z\s]|{_SIGN})|(?=\n\n)"
+    rf"(?<=[.!?])(?=\s+[^a-z\s]|{_SIGN})|(?<=[)\]])(?<!\([cC]\))(?=\s+[A-Z]|\s*{_SIGN})|(?=\n\n)"
     rf"|(?<![Cc]opyright)(?<!Copyright:)(?<!\bis)(?= (?:Copyright )?(?:©|\(C\)) ?{_YEAR})"
     # Scopus joins a leading notice to the first word: "© 2020 Example LtdHeat pumps are…"
     r"|(?:(?<=Ltd)|(?<=Inc\.)|(?<=Ltd\.)|(?<=B\.V\.)|(?<=[a-z]{3}\.))(?=[A-Z][a-z ])"
 )
 _MARKER = re.compile(
     r"""
-      \(ABSTRACT\ TRUNCATED[^()]{0,30}\) | \[ABSTRACT\ FROM\ [A-Z]+\] | \[PUBLICATION\ ABSTRACT\]
+      \(ABSTRACT\ TRUNCATED[^()]{0,30}\)\.? | \[ABSTRACT\ FROM\ [A-Z]+\] | \[PUBLICATION\ ABSTRACT\]
     | \((?i:psycinfo)\ Database\ Record[^()]*(?:\(c\)[^()]*)?\)\.?
     | (?i:graphic(?:al)?\ abstract[.:]?\s*)?
       \[?\(?(?:Figure|Image|Formula)\ not\ available[^\])]*[\])]

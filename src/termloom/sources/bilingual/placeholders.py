@@ -14,7 +14,7 @@ _CHOICE = re.compile(
 _CHOICE_DEPTH = 3
 _PLACEHOLDER = re.compile(
     r"""
-      %%
+      %%(?:[sd](?![a-z])|\(\w+\))?                          # a percent sign, or one filled in later
     | \{\{[^{}]{0,80}\}\}\}? | \{%[^{}]{0,200}%\}           # {{ name }}, {% tag %}
     | [%$\#]\{[^{}]{0,80}\}                                 # %{count}, ${name}
     | \{[\w.$@\[\]-]*+(?:[,:!][^{}]{0,40})?\}               # {0}, {name}, {size:.1f}

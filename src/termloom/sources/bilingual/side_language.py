@@ -34,7 +34,7 @@ def side_language(texts: Iterable[str], expected: str) -> str | None:
         return None
 
     def mean(code: str, least: float = _EVERYDAY) -> float:
-        return zipf(words, code, least).sum() / len(words)
+        return float(zipf(words, code, least).sum()) / len(words)
 
     if mean(expected) >= _PLAIN_MEAN:
         return expected
