@@ -7,6 +7,7 @@ import shutil
 from html import escape
 from itertools import cycle
 from textwrap import wrap
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
@@ -136,6 +137,42 @@ def _docx(paragraphs, path):
     document.save(path)
 
 
+def _zip(parts, path):
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+
+
+def _pptx(paragraphs, path):
+    """A slide for each paragraph, with only the parts that hold text."""
+    numbers = range(len(paragraphs))
+    slides = "".join(f'<sldId r:id="{n}"/>' for n in numbers)
+    links = "".join(f'<Relationship Id="{n}" Target="slides/{n}.xml"/>' for n in numbers)
+    parts = {
+        "ppt/presentation.xml": f'<presentation xmlns:r="/relationships">{slides}</presentation>',
+        "ppt/_rels/presentation.xml.rels": f"<Relationships>{links}</Relationships>",
+    }
+    slide = "<sld><spTree><sp><txBody><p><r><t>{}</t></r></p></txBody></sp></spTree></sld>"
+    _zip(
+        parts | {f"ppt/slides/{n}.xml": slide.format(escape(paragraphs[n])) for n in numbers}, path
+    )
+
+
+def _odt(paragraphs, path):
+    body = "".join(f"<p>{escape(text)}</p>" for text in paragraphs)
+    _zip(
+        {"content.xml": f"<document-content><body><text>{body}</text></body></document-content>"},
+        path,
+    )
+
+
+def _rtf(paragraphs):
+    def escaped(text):
+        return re.sub(r"[\\{}]|[^ -~]", lambda found: f"\\u{ord(found[0])}?", text)
+
+    return "{\\rtf1\\ansi " + "".join(f"\\pard {escaped(text)}\\par\n" for text in paragraphs) + "}"
+
+
 def _pdf(paragraphs, path):
     from fpdf import FPDF
 
@@ -178,5 +215,8 @@ _DOCUMENTS = {
     "srt": _text(lambda paragraphs: _cues(paragraphs, ",")),
     "vtt": _text(lambda paragraphs: "WEBVTT\n\n" + _cues(paragraphs, ".")),
     "docx": _docx,
+    "pptx": _pptx,
+    "odt": _odt,
+    "rtf": _text(_rtf),
     "pdf": _pdf,
 }

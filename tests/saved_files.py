@@ -12,6 +12,7 @@ import polars as pl
 from termloom.config.options import Options
 from termloom.engines.local import LocalEngine
 from termloom.sources import read_documents, with_distinct_ids
+from termloom.sources.places import place_of
 
 PARAGRAPHS = [
     "Heat pump design",
@@ -35,6 +36,17 @@ def table(*paths, engine=None, **settings):
 
 def texts(*paths, **settings):
     return table(*paths, **settings)["text"].to_list()
+
+
+def markup_of(path):
+    """The marked stretches of a file of one passage, each with its markup."""
+    (row,) = table(path).to_dicts()
+    return {row["text"][s["start"] : s["end"]]: s["kind"] for s in row["markup"] or []}
+
+
+def pages_of(path, *words):
+    (row,) = table(path).to_dicts()
+    return [place_of(row, row["text"].index(word))[0] for word in words]
 
 
 def save(folder, name, content):

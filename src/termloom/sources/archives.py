@@ -15,7 +15,7 @@ def open_zip(content: Content) -> ZipFile:
     if content.data.startswith(COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in content.data:
             raise UnreadableError(PASSWORD)
-        raise UnreadableError("it is in an old Office format; save it as .docx or .xlsx")
+        raise UnreadableError("it is in an old Office format; save it as .docx, .xlsx or .pptx")
     archive = ZipFile(BytesIO(content.data))
     limits.check_expansion(unpacked_size(archive), limits.allowance(content))
     return archive

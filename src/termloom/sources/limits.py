@@ -8,6 +8,8 @@ FILE_BYTES = 1_000 * MEGABYTE
 EXPANSION = 100
 FREE_EXPANSION_BYTES = 100 * MEGABYTE
 ARCHIVE_DEPTH = 4
+# Elements or groups inside each other, in a word processor's file or a presentation.
+OFFICE_NESTING = 200
 # The rectangle around a sheet's values, which past FREE_CELLS may not be nearly all empty.
 SHEET_CELLS = 50_000_000
 FREE_CELLS = 4_000_000
@@ -35,4 +37,11 @@ def check_expansion(unpacked: int, allowed: int, remedy: str = "unpack it yourse
         raise UnreadableError(
             f"it unpacks to over {EXPANSION} times its size, which is the limit; "
             f"if you trust it, {remedy}"
+        )
+
+
+def check_nesting(depth: int) -> None:
+    if depth > OFFICE_NESTING:
+        raise UnreadableError(
+            f"its content is nested over {OFFICE_NESTING} deep, which is the limit; save it as text"
         )

@@ -12,6 +12,14 @@ _PAGE_NUMBER = re.compile(r"\W*(?:page |p\. ?)?(?:#|[ivx]{1,5})(?: ?(?:of|/) ?#)
 
 def without_running_heads(pages: Sequence[str]) -> list[str]:
     split = [page.split("\n") for page in pages if page]
+    return [
+        "\n".join(line for line, is_head in zip(lines, heads, strict=True) if not is_head)
+        for lines, heads in zip(split, find_running_heads(split), strict=True)
+    ]
+
+
+def find_running_heads(split: Sequence[list[str]]) -> list[list[bool]]:
+    """For each line of each page, whether it is a running head or a page number."""
     in_margin = Counter(
         shape for lines in split for shape in {_shape(x) for x in lines if x.startswith(IN_MARGIN)}
     )
@@ -34,30 +42,12 @@ def without_running_heads(pages: Sequence[str]) -> list[str]:
         on_most = at_edge[shape] >= max(3, len(split) / 2) and anywhere[shape] == at_edge[shape]
         return on_most and len(lines) > 2 and not shape.endswith(".")
 
-    return [
-        _joined([line for place, line in enumerate(lines) if not is_running_head(lines, place)])
-        for lines in split
-    ]
+    return [[is_running_head(lines, place) for place in range(len(lines))] for lines in split]
 
 
 def stops_mid_sentence(line: str) -> bool:
     """Whether it looks like a full line of prose that stops in mid-sentence."""
     return len(line) >= _FULL_LINE and "\t" not in line and not line.endswith(tuple(".!?:。"))
-
-
-def _joined(lines: list[str]) -> str:
-    """Lines that stay in a margin are a paragraph, unless that would cut a sentence in two."""
-    texts = [line.removeprefix(IN_MARGIN) for line in lines]
-    # The pages before and after count as margin.
-    in_margin = [True, *(line.startswith(IN_MARGIN) for line in lines), True]
-    for place, text in enumerate(texts):
-        before, own, after = in_margin[place : place + 3]
-        if own:
-            goes_on = text[:1].islower() or (before and place > 0)
-            texts[place] = (
-                "\n" * (not goes_on) + text + "\n" * (not (after and stops_mid_sentence(text)))
-            )
-    return "\n".join(texts)
 
 
 def _shape(line: str) -> str:

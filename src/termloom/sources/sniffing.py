@@ -36,6 +36,7 @@ _EXPORTS = {
 }
 _SIGNATURES = {
     "pdf": rb"%PDF-",
+    "rtf": rb"\{\\rtf",
     "gz": rb"\x1f\x8b",
     "parquet": rb"PAR1[\x00-\x1f]",
     "html": rb"(?is)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|title|body|div|p>|h1)",
@@ -55,6 +56,8 @@ def sniff(content: Content) -> str:
     head = content.data[:4_000].removeprefix(b"\xef\xbb\xbf")
     if head.startswith(b"PK\x03\x04"):
         parts = {"docx": b"word/document.xml", "xlsx": b"xl/workbook.xml"}
+        parts |= {"pptx": b"ppt/presentation.xml", "odt": b"vnd.oasis.opendocument.text"}
+        parts |= {"odp": b"vnd.oasis.opendocument.presentation"}
         return next((name for name, part in parts.items() if part in content.data), "zip")
     for extension, signature in _SIGNATURES.items():
         if re.match(signature, head):

@@ -25,7 +25,10 @@ FORMATS = (
     Format("markdown", "Markdown", "md markdown", 10),
     Format("html", "HTML", "html htm xhtml", 10),
     Format("pdf", "PDF", "pdf", 0.5),
-    Format("docx", "DOCX", "docx", 4),
+    Format("docx", "DOCX", "docx docm dotx", 4),
+    Format("pptx", "PPTX", "pptx pptm ppsx", 10),
+    Format("opendocument", "OpenDocument", "odt odp", 2),
+    Format("rtf", "RTF", "rtf", 5),
     Format("delimited", "CSV", "csv tsv tab", 40, shared=True),
     Format("xlsx", "Excel", "xlsx xlsm xls", 5, shared=True),
     Format("json", "JSON", "json jsonl ndjson", 40, shared=True),
@@ -48,7 +51,7 @@ FORMATS = (
     Format("zip", "zip", "zip", 3, shared=True),
 )
 _BY_EXTENSION = {name: format_ for format_ in FORMATS for name in format_.extensions.split()}
-_NEVER_EMPTY = {"pdf", "docx", "xlsx", "parquet", "gzip", "zip"}
+_NEVER_EMPTY = {"pdf", "docx", "pptx", "opendocument", "xlsx", "parquet", "gzip", "zip"}
 _BY_EXTENSION[""] = _BY_EXTENSION["txt"]
 
 

@@ -7,9 +7,10 @@ import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_PAGEOBJ_IMAGE
 
 from termloom.sources.archives import PASSWORD
-from termloom.sources.pdf_layout import page_text
+from termloom.sources.formats.pdf.blocks import deserialise, serialise
+from termloom.sources.formats.pdf.layout import page_blocks
+from termloom.sources.formats.pdf.paragraphs import document_text
 from termloom.sources.records import Content, Record, UnreadableError
-from termloom.sources.running_heads import without_running_heads
 
 # PDFium must never run in two threads at once.
 _PDFIUM = Lock()
@@ -23,7 +24,7 @@ def read(content: Content) -> Iterator[Record]:
 
 
 def pages(content: Content) -> Iterator[Record]:
-    """A record for each page in the share, for `assemble`."""
+    """A record for each page in the share, whose text is the page's blocks, for `assemble`."""
     with _PDFIUM:
         try:
             document = pypdfium2.PdfDocument(content.data)
@@ -32,7 +33,8 @@ def pages(content: Content) -> Iterator[Record]:
                 raise UnreadableError(PASSWORD) from None
             raise
         try:
-            found = [_page(document, n) for n in range(len(document)) if content.share.has(n)]
+            numbers = filter(content.share.has, range(len(document)))
+            found = [_page(document, n, content.options.language_code) for n in numbers]
         finally:
             document.close()
     yield from found
@@ -45,16 +47,19 @@ def assemble(pages: Sequence[Record]) -> Iterator[Record]:
     elif not any(page.text for page in pages):
         yield Record(fault="it has no text layer, as with a scan; run OCR on it")
     else:
-        yield Record("\n".join(without_running_heads([page.text for page in pages])))
+        blocks = [deserialise(page.text, n) for n, page in enumerate(pages, 1) if page.text]
+        yield Record(document_text(blocks))
         if scanned > _MOST_SCANNED * len(pages):
             yield Record(fault=f"{scanned} of {len(pages)} pages have no text layer; run OCR on it")
 
 
-def _page(document: pypdfium2.PdfDocument, number: int) -> Record:
+def _page(document: pypdfium2.PdfDocument, number: int, language: str) -> Record:
     page = document[number]
     try:
-        text = page_text(page)
-        scanned = not text and any(True for _ in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
+        blocks = page_blocks(page, language)
+        scanned = not blocks and any(True for _ in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
     finally:
         page.close()
-    return Record(text, row=number, category=_SCANNED if scanned else None)
+    return Record(
+        serialise(blocks) if blocks else "", row=number, category=_SCANNED if scanned else None
+    )

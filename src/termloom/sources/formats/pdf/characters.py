@@ -1,0 +1,109 @@
+"""The characters of one PDF page, with the place and the font of each."""
+
+import re
+from collections import Counter
+from ctypes import c_double, create_string_buffer
+from functools import lru_cache
+from math import atan2, degrees, hypot
+from typing import NamedTuple
+
+from pypdfium2 import PdfPage, raw
+
+from termloom.sources.fonts import is_monospaced
+
+# In degrees. The lines of a scan slant by less.
+SLANT = 20
+# A character's box is about this many times as high as its font's size.
+BOX_HEIGHT = 1.15
+# The short names are TeX's fonts.
+_BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|^(?:cm|sf|ec)(?:ss)?(?:bx|sx|b\d)")
+_ITALIC = re.compile(r"(?i)^(?!.*math).*(?:ital|obli|-it$)|^(?:cm|sf|ec)(?:bx)?(?:ti|sl)\d")
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+
+class Face(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    monospaced: bool = False
+
+
+class Characters:
+    """A page's text, read with the page turned so that most of it is upright."""
+
+    def __init__(self, page: PdfPage) -> None:
+        self._rectangle, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._name, self._x, self._y = create_string_buffer(128), c_double(), c_double()
+        self._load(page)
+        places = range(0, len(self.text), len(self.text) // 20 + 1)
+        turns = Counter(round(self._angle(at) / 90) % 4 for at in places if self.text[at].strip())
+        self._turn = 90 * max(turns, key=turns.__getitem__, default=0)
+        if self._turn != page.get_rotation():  # PDFium orders words as they are displayed
+            page.set_rotation(self._turn)
+            self._load(page)
+        self.page = self._upright(*page.get_bbox())
+
+    def box(self, place: int) -> Box:
+        # This is called for each word, and pypdfium2's own method takes twice as long.
+        raw.FPDFText_GetLooseCharBox(self._raw, place, box := self._rectangle)
+        return self._upright(box.left, box.bottom, box.right, box.top)
+
+    def baseline(self, place: int) -> float:
+        raw.FPDFText_GetCharOrigin(self._raw, place, self._x, self._y)
+        return self._upright(self._x.value, self._y.value, self._x.value, self._y.value).bottom
+
+    def size(self, place: int) -> float:
+        """The font's size on the page. Boxes differ in height between fonts of one size."""
+        raw.FPDFText_GetMatrix(self._raw, place, matrix := self._matrix)
+        size = raw.FPDFText_GetFontSize(self._raw, place) * hypot(matrix.c, matrix.d)
+        height = self.box(place).height
+        # A bitmap font may have a scale of its own.
+        return size if height / 3 < size < height * 5 else max(height / BOX_HEIGHT, 1.0)
+
+    def font(self, place: int) -> str:
+        self._name.value = b""
+        raw.FPDFText_GetFontInfo(self._raw, place, self._name, len(self._name), None)
+        # A subset of a font has a prefix such as "ABCDEF+".
+        return self._name.value.decode("latin-1").rpartition("+")[2]
+
+    def face(self, place: int) -> Face:
+        return _face(self.font(place))
+
+    def is_one_run(self, start: int, end: int) -> bool:
+        """Whether these characters were drawn in one go, and so in one font and size."""
+        return raw.FPDFText_CountRects(self._raw, start, end - start) == 1
+
+    def slants(self, place: int) -> bool:
+        return SLANT < (self._angle(place) - self._turn) % 360 < 360 - SLANT
+
+    def _load(self, page: PdfPage) -> None:
+        self._page = page.get_textpage()
+        self._raw = self._page.raw
+        self.text, count = self._page.get_text_range(), self._page.count_chars()
+        if len(self.text) != count:  # boxes are found by a character's place
+            codes = (raw.FPDFText_GetUnicode(self._raw, place) for place in range(count))
+            self.text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
+
+    def _angle(self, place: int) -> float:
+        raw.FPDFText_GetMatrix(self._raw, place, self._matrix)
+        return degrees(atan2(self._matrix.b, self._matrix.a))
+
+    def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
+        if self._turn:
+            for _ in range(self._turn // 90):
+                left, bottom, right, top = bottom, -right, top, -left
+        return tuple.__new__(Box, (left, bottom, right, top))  # faster than calling Box
+
+
+@lru_cache(1_000)
+def _face(font: str) -> Face:
+    return Face(bool(_BOLD.search(font)), bool(_ITALIC.search(font)), is_monospaced(font))

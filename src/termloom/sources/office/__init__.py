@@ -1,0 +1,1 @@
+"""What the readers of Word, PowerPoint, OpenDocument and RTF files have in common."""
