@@ -30,6 +30,13 @@ MEMBERS = {member: name for name, members in REPLICA_SETS.items() for member in 
 WORKERS = ("worker1", "worker2")
 NODES = ("connect", *WORKERS, "master", "router", *MEMBERS)
 SMALL_JVM = "-XX:+UseSerialGC -Djava.net.preferIPv4Stack=true"
+SPARK_SIZES: dict[str, object] = {
+    "spark.cores.max": 2,
+    "spark.executor.cores": 1,
+    "spark.executor.memory": "768m",
+    "spark.driver.memory": "1g",
+    "spark.sql.shuffle.partitions": 2,
+}
 FIRST_PORT = 21_000  # below the ports that the system hands to clients
 
 
@@ -136,23 +143,14 @@ class Cluster:
         scratch = self.home.folder("connect")
         if not self.node("connect").running:
             shutil.rmtree(scratch)
-        overrides = {"spark.master": self.master_uri, **self._spark_sizes()}
+        overrides = {"spark.master": self.master_uri, **SPARK_SIZES}
         token = {"SPARK_CONNECT_AUTHENTICATE_TOKEN": self.home.secret("spark_token")}
         command = spark.server_command(self.port("connect"), scratch, overrides)
         self._ensure("connect", command, environment | token)
         wait_until((scratch / spark.READY).exists, [self.node(name) for name in NODES[:4]])
 
-    def _spark_sizes(self) -> dict[str, object]:
-        return {
-            "spark.cores.max": 2,
-            "spark.executor.cores": 1,
-            "spark.executor.memory": "768m",
-            "spark.driver.memory": "1g",
-            "spark.sql.shuffle.partitions": 2,
-        }
-
     def _configure_spark(self) -> Path:
-        settings = spark.one_machine_settings() | self._spark_sizes()
+        settings = spark.one_machine_settings() | SPARK_SIZES
         settings |= {
             "spark.master": self.master_uri,
             "spark.authenticate.secret": self.home.secret("spark_secret"),

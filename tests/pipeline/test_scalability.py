@@ -27,7 +27,8 @@ def experiment(tmp_path, mongo_uri):
             {"sizes": [3, 1], "runs": 2, "metrics": ["nc_value", "lidf_value"], **plan}
         )
         Experiment(tmp_path.name, plan, run).run_all(print)
-        return experiments.find(mongo_uri, tmp_path.name)
+        with open_corpus(mongo_uri, experiments.SCRATCH) as database:
+            return database.experiments.find_one({"_id": tmp_path.name})
 
     return carry_out
 

@@ -3,8 +3,7 @@
 import json
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,13 +39,11 @@ class Home:
             ) from None
         return self.path / name
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self) -> AbstractContextManager[object]:
         """Make a second `up` or `down` wait for this one."""
         from filelock import FileLock
 
-        with FileLock(self.folder("run") / "lock", mode=0o600):
-            yield
+        return FileLock(self.folder("run") / "lock", mode=0o600)
 
     def recall(self, key: str) -> Any:
         return self._state().get(key)

@@ -55,17 +55,17 @@ class SparkEngine:
     def frame(self, table: pl.DataFrame) -> nw.LazyFrame:
         schema = _spark_schema(table.schema)
         rows = table.to_arrow().cast(to_arrow_schema(schema))
-        return _wrap(self.session.createDataFrame(rows, schema))
+        return nw.from_native(self.session.createDataFrame(rows, schema))
 
     def collect(self, frame: nw.LazyFrame) -> pl.DataFrame:
         return pl.DataFrame(frame.to_native().toArrow())
 
     def keep(self, frame: nw.LazyFrame) -> nw.LazyFrame:
         _close_at_exit(self.session)
-        return _wrap(frame.to_native().localCheckpoint())
+        return nw.from_native(frame.to_native().localCheckpoint())
 
     def read(self, *urls: str) -> nw.LazyFrame:
-        return _wrap(self.session.read.parquet(*urls))
+        return nw.from_native(self.session.read.parquet(*urls))
 
     def write(self, frame: nw.LazyFrame, url: str) -> None:
         frame.to_native().write.options(**_PARQUET).mode("overwrite").parquet(url)
@@ -126,10 +126,6 @@ class SparkEngine:
         return result
 
 
-def _wrap(native: Any) -> nw.LazyFrame:
-    return nw.from_native(native)
-
-
 @cache
 def _close_at_exit(session: SparkSession) -> None:
     """A Connect client would otherwise hang Python's exit, as it tries to release a kept frame."""
@@ -164,4 +160,4 @@ def _map(native: Any, function: Stream, schema: pl.Schema) -> nw.LazyFrame:
 
     mapped = source.mapInArrow(run, spark_schema)
     _streams[mapped] = source, stream
-    return _wrap(mapped)
+    return nw.from_native(mapped)

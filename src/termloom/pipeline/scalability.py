@@ -59,7 +59,7 @@ class Experiment:
             self._timed(self._prepare(sizes[0], base))  # the first run warms the engine
             for size in sizes:
                 result = self._measure(size, base, sizes[0], report)
-                experiments.save_size(uri, self.id, size, result)
+                experiments.save(uri, self.id, **{f"results.{size}": result})
                 if result["violations"]:
                     raise TermloomError(
                         f"{result['violations']:,} rows did not grow {size}-fold on {size} copies; "

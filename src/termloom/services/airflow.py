@@ -7,7 +7,6 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,11 +15,11 @@ from loky import cpu_count
 
 from termloom import dags
 from termloom.config.corpus import corpus_files
-from termloom.config.home import LOOPBACK, Home, write_private
+from termloom.config.home import LOOPBACK, write_private
 from termloom.services import wiring
 from termloom.services.accounts import ADMIN, Accounts
 from termloom.services.external import Connections
-from termloom.services.processes import Daemon, claim_port, listens
+from termloom.services.processes import Daemon, Server, claim_port, listens
 
 AIRFLOW = (sys.executable, "-m", "airflow")
 # In the order to stop them: tasks report their end to the API server.
@@ -54,9 +53,8 @@ TUNING = {
 }
 
 
-@dataclass(frozen=True)
-class Airflow:
-    home: Home
+class Airflow(Server):
+    name = "airflow"
     title = "Airflow"
 
     @property
@@ -68,16 +66,10 @@ class Airflow:
         return self.home.folder("airflow")
 
     @property
-    def port(self) -> int:
-        return int(self.home.recall("airflow_port"))
-
-    @property
     def address(self) -> str:
         return f"http://{LOOPBACK}:{self.port}"
 
-    @property
-    def uri(self) -> str:
-        return self.address
+    uri = address  # it holds no credential
 
     @property
     def lake(self) -> str:

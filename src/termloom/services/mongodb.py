@@ -1,31 +1,20 @@
 """The embedded MongoDB."""
 
-from dataclasses import dataclass
-
 import psutil
 from pymongo import MongoClient
 from pymongo.errors import ConnectionFailure, OperationFailure
 
 from termloom.config import programs
-from termloom.config.home import LOOPBACK, Home
+from termloom.config.home import LOOPBACK
 from termloom.errors import TermloomError
-from termloom.services.processes import Daemon, claim_port, listens
+from termloom.services.processes import Server, claim_port, listens
 
 USER = "termloom"
 
 
-@dataclass(frozen=True)
-class MongoDB:
-    home: Home
+class MongoDB(Server):
+    name = "mongodb"
     title = "MongoDB"
-
-    @property
-    def daemons(self) -> list[Daemon]:
-        return [Daemon(self.home, "mongodb")]
-
-    @property
-    def port(self) -> int:
-        return int(self.home.recall("mongodb_port"))
 
     @property
     def password(self) -> str:

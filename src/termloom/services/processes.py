@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import psutil
 
@@ -114,6 +115,22 @@ class Daemon:
                 start_new_session=True,
                 umask=0o077,
             )
+
+
+@dataclass(frozen=True)
+class Server:
+    """The base of the embedded MongoDB, Spark and Airflow."""
+
+    home: Home
+    name: ClassVar[str]
+
+    @property
+    def daemons(self) -> list[Daemon]:
+        return [Daemon(self.home, self.name)]
+
+    @property
+    def port(self) -> int:
+        return int(self.home.recall(f"{self.name}_port"))
 
 
 def wait_until(ready: Callable[[], bool], daemons: Sequence[Daemon]) -> None:

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 import httpx
 
-from termloom.config.corpus import DAG_PREFIX, FAULT_TAG
+from termloom.config.corpus import FAULT_TAG
+from termloom.config.jobs import refresh_job
 from termloom.errors import TermloomError, UnavailableError
 from termloom.services.accounts import ADMIN
 from termloom.services.airflow import Airflow
@@ -70,7 +71,7 @@ class Refresh:
 
     @classmethod
     def trigger(cls, airflow: Airflow, corpus_name: str, params: Json) -> "Refresh":
-        api, dag = Api(airflow), f"dags/{DAG_PREFIX}{corpus_name}"
+        api, dag = Api(airflow), f"dags/{refresh_job(corpus_name)}"
         if _up_to_date(api, dag)["is_paused"]:
             raise TermloomError(
                 f"{corpus_name} is paused in Airflow; switch it on at {airflow.address}/{dag}"
@@ -123,7 +124,7 @@ class Refresh:
 
 
 def refuse_while_refreshing(airflow: Airflow, corpus_name: str) -> None:
-    api, dag = Api(airflow), f"dags/{DAG_PREFIX}{corpus_name}"
+    api, dag = Api(airflow), f"dags/{refresh_job(corpus_name)}"
     if api.call("GET", f"{dag}/dagRuns?state=queued&state=running").get("total_entries"):
         raise TermloomError(
             f"a refresh of {corpus_name} is in progress; let it end, or mark it as failed at "
@@ -133,7 +134,7 @@ def refuse_while_refreshing(airflow: Airflow, corpus_name: str) -> None:
 
 def forget_runs(airflow: Airflow, corpus_name: str) -> None:
     """Delete Airflow's records of a corpus's DAG, so that a new corpus of that name has none."""
-    Api(airflow).call("DELETE", f"dags/{DAG_PREFIX}{corpus_name}")
+    Api(airflow).call("DELETE", f"dags/{refresh_job(corpus_name)}")
     airflow.reread_corpora()
 
 

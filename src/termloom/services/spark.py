@@ -8,26 +8,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from termloom import spark_jobs
-from termloom.config.home import LOOPBACK, Home
+from termloom.config.home import LOOPBACK
 from termloom.engines.local_spark import one_machine_settings, spark_home, submit_environment
-from termloom.services.processes import Daemon, claim_port
+from termloom.services.processes import Server, claim_port
 
 READY = "ready"
 
 
 @dataclass(frozen=True)
-class Spark:
-    home: Home
+class Spark(Server):
     overrides: Mapping[str, object] = field(default_factory=dict)
+    name = "spark"
     title = "Spark"
-
-    @property
-    def daemons(self) -> list[Daemon]:
-        return [Daemon(self.home, "spark")]
-
-    @property
-    def port(self) -> int:
-        return int(self.home.recall("spark_port"))
 
     @property
     def token(self) -> str:

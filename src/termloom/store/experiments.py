@@ -17,15 +17,6 @@ def save(uri: str, experiment: str, **fields: Any) -> None:
         database.experiments.update_one({"_id": experiment}, change, upsert=True)
 
 
-def save_size(uri: str, experiment: str, size: int, result: Document) -> None:
-    save(uri, experiment, **{f"results.{size}": result})
-
-
-def find(uri: str, experiment: str) -> Document:
-    with open_corpus(uri, SCRATCH) as database:
-        return database.experiments.find_one({"_id": experiment}) or {}
-
-
 def latest(uri: str, corpora: list[str], count: int) -> list[Document]:
     with open_corpus(uri, SCRATCH) as database:
         found = database.experiments.find({"corpus": {"$in": corpora}})

@@ -56,7 +56,7 @@ def read_collocates(
 ) -> Listing:
     """The best pairs of a word, or with no word those of the corpus, ranked from 1."""
 
-    def read(collection: Collection[Document], summary: Document) -> tuple[list[Document], None]:
+    def read(collection: Collection[Document], summary: Document) -> tuple[None, list[Document]]:
         if word.strip():
             query = collocates_query(pair_form(word, summary["language"]), direction)
             found = collection.find(query, PAIR_FIELDS).sort("_id")
@@ -66,7 +66,7 @@ def read_collocates(
                 "boilerplate": {"$ne": True},
             }
             found = collection.find(leading, PAIR_FIELDS, hint=[("rank", 1)]).sort("rank")
-        return [row | {"rank": rank} for rank, row in enumerate(found.limit(limit), 1)], None
+        return None, [row | {"rank": rank} for rank, row in enumerate(found.limit(limit), 1)]
 
     return _listing(uri, corpus_name, "collocations", metric, read)
 
@@ -82,11 +82,10 @@ def read_keywords(
 ) -> Listing:
     """Documents in order. Each word of `search` must begin a word of their id or keywords."""
 
-    def read(collection: Collection[Document], summary: Document) -> tuple[list[Document], int]:
+    def read(collection: Collection[Document], summary: Document) -> tuple[int, list[Document]]:
         if not search.strip():
-            return terms.page(collection, offset, limit, KEYWORD_FIELDS), summary["rows"]
-        total, rows = terms.matching(collection, search, offset, limit, KEYWORD_FIELDS)
-        return rows, total
+            return summary["rows"], terms.page(collection, offset, limit, KEYWORD_FIELDS)
+        return terms.matching(collection, search, offset, limit, KEYWORD_FIELDS)
 
     return _listing(uri, corpus_name, "keywords", metric, read)
 
@@ -96,7 +95,7 @@ def _listing(
     corpus_name: str,
     kind: str,
     metric: str | None,
-    read: Callable[[Collection[Document], Document], tuple[list[Document], int | None]],
+    read: Callable[[Collection[Document], Document], tuple[int | None, list[Document]]],
 ) -> Listing:
     def of_run(run: Document) -> Listing:
         summaries = run.get(kind)
@@ -111,9 +110,8 @@ def _listing(
                 f"this run has no {kind} by {name!r}; choose from {', '.join(summaries)}"
             )
         collection = runs.collection(database, run["_id"], f"{kind}_{name}")
-        return Listing(
-            run["_id"], name, *read(collection, summaries[name] | {"language": run["language"]})
-        )
+        total, rows = read(collection, summaries[name] | {"language": run["language"]})
+        return Listing(run["_id"], name, rows, total)
 
     with open_corpus(uri, corpus_name) as database:
         return terms.from_one_run(database, None, of_run)
