@@ -46,8 +46,8 @@ FORM = {
 }
 
 
-# One task, so that nothing of Airflow's starts up while a run is being timed. A retry would
-# repeat hours of work unasked.
+# Everything runs in one task, so that Airflow starts no process while a run is being timed. There
+# are no retries, because one would repeat hours of work.
 @task(owner="termloom", retries=0, execution_timeout=timedelta(hours=48))
 @reporting_failure()
 def time_stages() -> None:

@@ -66,7 +66,7 @@ def grow() -> bool:
     for number in rounds.grow(project, growth):
         log.info("%s", report.summary(project, number))
     upcoming = report.next_round(growth, project.rounds())
-    # The sensor's own timeout would come just after this one, and would leave no reason.
+    # Time out just before the sensor does, because its timeout gives the page no reason to show.
     began = get_current_context()["dag_run"].start_date
     if upcoming and began and datetime.now(UTC) - began > LONGEST_PAUSE:
         raise TermloomError(f"the seeds were not reviewed within {LONGEST_PAUSE.days} days")

@@ -62,7 +62,7 @@ class StageOperator(BaseOperator):
     def _record_failure(self, run: Run, error: BaseException) -> None:
         from termloom.pipeline.publish import end_unpublished
 
-        with suppress(Exception):  # whatever stops this must not hide the first failure
+        with suppress(Exception):  # an error here must not hide the first failure
             end_unpublished(run, "failed", explain(error, self))
 
 

@@ -22,7 +22,7 @@ INSTALL_ADVICE = (
 @dataclass(frozen=True)
 class LakeEngine(SparkEngine):
     def write(self, frame: nw.LazyFrame, url: str) -> None:
-        # A killed task's query may outlive it, and must not write where its retry does.
+        # A killed task's query may keep running, so each attempt writes to its own temporary URL.
         draft = f"{url}.{uuid4().hex}.draft"
         super().write(frame, draft)
         replace_table(draft, url)

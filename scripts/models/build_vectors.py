@@ -50,7 +50,7 @@ def academic_words(corpora: list[str]) -> list[str]:
         counts = dict(tokens.value_counts().rows())
         rates = np.array([counts.get(word, 0) + 0.01 for word in words]) / len(tokens)
         keyness.append(np.log10(rates) - zipf(words, "en").to_numpy())
-    # Judged by the two corpora that favour it least.
+    # Score each word by the two corpora in which its keyness is lowest.
     favour = np.sort(keyness, axis=0)[:2].sum(axis=0)
     return words.gather(np.argsort(-favour, kind="stable")[:ACADEMIC_WORDS]).to_list()
 

@@ -138,7 +138,7 @@ def _dutch(corpora: Path, language: str) -> dict[str, str]:
             if word.endswith(("en", "s")) and word not in nouns and stem in nouns
             if zipf.get(stem, 0) > zipf[word] - 0.7
         ]
-        # A noun with a plural of its own is no plural: "keten", "ketens".
+        # A noun that has its own plural is singular, even if it looks plural: "keten", "ketens".
         if word in nouns and (word.endswith("e") or known.get(f"{word}s") == word):
             bases[word] = word
         elif lemma in stems:

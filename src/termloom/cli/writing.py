@@ -1,4 +1,4 @@
-"""Writing a result so that a failure half-way, such as a full disk, costs no earlier file."""
+"""Writing a result so that a failure half-way, such as a full disk, keeps an earlier file."""
 
 import errno
 import os

@@ -79,7 +79,7 @@ def private(path: str, flags: int) -> int:
 
 
 def write_private(path: Path, content: str | bytes) -> None:
-    """Replace a file in one step, so that no reader and no crash sees half of it."""
+    """Replace a file atomically, readable only by its owner. A crash never leaves half of it."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         with open(draft, "wb", opener=private) as file:

@@ -128,7 +128,7 @@ class SparkEngine:
 
 @cache
 def _close_at_exit(session: SparkSession) -> None:
-    """A Connect client would otherwise hang Python's exit, as it tries to release a kept frame."""
+    """Close a Connect client at exit. Left open, it hangs as it tries to release a kept frame."""
     if is_remote():
         atexit.register(session.client.close)
 

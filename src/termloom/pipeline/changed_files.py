@@ -99,7 +99,7 @@ def _find(run: Run) -> tuple[dict[str, list[File]], int, list[tuple[str, str]]]:
     from termloom.sources.pubmed.eutils import Client
     from termloom.sources.pubmed.mirror import mirror
 
-    # Outside every run, so that pruning never loses a record.
+    # The records are kept outside the runs' folders, so that pruning a run never deletes them.
     folder = run.lake.url("pubmed")
     fetched, missing = mirror(Client(pubmed.url, pubmed.email), pubmed.query, folder)
     found["PubMed"] = [file._replace(fetched=True) for file in find_files([folder])[folder]]

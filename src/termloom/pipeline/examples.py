@@ -27,7 +27,7 @@ class StoredExamples(StageResult):
 
 
 def store_examples(run: Run) -> StoredExamples:
-    """A term's row holds only where its examples are. Each passage's text is stored once."""
+    """Store the positions of each term's examples, and separately the text of each passage."""
     evidence = load_evidence(run, run.result(Preprocessed).min_frequency)
     shown = evidence.visible(evidence.candidates)
     longer = run.engine.map_groups([parts(shown, run.engine)], "concept", _commonest, _LONGER)

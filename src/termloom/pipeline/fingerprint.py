@@ -75,7 +75,7 @@ def package_digest() -> str:
 
 @cache
 def library_versions() -> list[str]:
-    """Those of the libraries that every install has, among them the parsers of files."""
+    """The versions of Termloom's required libraries, which include the file parsers."""
     required = (line for line in requires("termloom") or [] if "extra ==" not in line)
     return _versions(re.split(r"[^\w.-]", line)[0] for line in required)
 

@@ -32,7 +32,10 @@ class Preprocessed(TaggingCache, StageResult):
 
 
 def preprocess(workspace: Workspace, *, nesting: bool = True) -> Preprocessed:
-    """Without `nesting` it is quicker, and the candidates serve keywords but no term metric."""
+    """Tag and count. `nesting` also finds which candidates contain others.
+
+    Term metrics need that. Keywords do not, and are quicker without it.
+    """
     options, engine, lists = workspace.options, workspace.engine, workspace.result(ReadLists)
     confirm_language(workspace)
     base = workspace.earlier(Preprocessed)

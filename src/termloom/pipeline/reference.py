@@ -76,14 +76,14 @@ def _frequency_list(path: Path) -> pl.DataFrame | None:
         if len(listed) > 0.9 * len(rows):
             line = lines[_HEADER_LINES:].filter(rows["count"][_HEADER_LINES:].is_null())[0]
             raise TermloomError(
-                f"{path}: the line {line[:80]!r} is not a word and a count; mend it"
+                f"{path}: the line {line[:80]!r} is not a word and a count; correct it"
             )
     return None
 
 
 def _corpus(workspace: Workspace, source: str) -> tuple[Reference, list[str]]:
     options, engine = workspace.options, workspace.engine
-    # The corpus's column names and encoding say nothing of the reference's.
+    # The corpus's column names and encoding do not apply to the reference.
     plain = Options(language=options.language, strict=options.strict)
     reading = read_documents([source], plain, engine)
     matcher = Matcher.from_options(options, workspace.result(ReadLists))

@@ -183,7 +183,7 @@ def count_differences(one: nw.LazyFrame, other: nw.LazyFrame, engine: Engine) ->
 
 
 def _copies(copies: int, documents: pl.DataFrame) -> pl.DataFrame:
-    """Each copy has ids of its own, so no cache or de-duplication spares it any work."""
+    """Repeat the documents with new ids, so that no cache or de-duplication skips a copy."""
     return pl.concat(
         documents.with_columns(
             pl.col("doc", "passage").xor(copy * _SALT), id=pl.col("id") + f"#{copy + 1}"

@@ -22,7 +22,7 @@ from termloom.services.external import Connections
 from termloom.services.processes import Daemon, Server, claim_port, listens
 
 AIRFLOW = (sys.executable, "-m", "airflow")
-# In the order to stop them: tasks report their end to the API server.
+# Listed in stopping order. The API server is last, because tasks report their end to it.
 COMMANDS = {
     "scheduler": (sys.executable, "-m", "termloom.services.scheduler"),
     "dag-processor": (*AIRFLOW, "dag-processor"),

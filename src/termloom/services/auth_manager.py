@@ -24,7 +24,7 @@ AIRFLOW_ROLES = {"viewer": "VIEWER", "editor": "USER", "admin": "ADMIN"}
 
 class AccountsAuthManager(SimpleAuthManager):
     def init(self) -> None:
-        """The base class would make up passwords for the users in Airflow's settings."""
+        """Do nothing. The base class would generate passwords for users in Airflow's settings."""
 
     def serialize_user(self, user: SimpleAuthManagerUser) -> dict[str, Any]:
         account = _accounts().require(user.username)
@@ -76,5 +76,8 @@ def _user(account: Account) -> SimpleAuthManagerUser:
 
 
 def _fingerprint(account: Account) -> str:
-    """Tells an account from an earlier one of the same name. Passwords are too long to guess."""
+    """Distinguishes an account from a removed one of the same name.
+
+    The hash is safe to put in a token, because generated passwords are too long to guess.
+    """
     return hashlib.sha256(account.password.encode()).hexdigest()

@@ -43,7 +43,7 @@ class Connections(BaseModel):
 
 @dataclass(frozen=True)
 class External:
-    """Stands where an embedded service would. It is never started or stopped."""
+    """A service that runs elsewhere, in place of an embedded one. We never start or stop it."""
 
     title: str
     uri: str = field(repr=False)

@@ -24,7 +24,7 @@ def prune(database: Database, lake: Lake, keep_runs: int) -> list[str]:
         for segment in (lake.read_json(run_id, "preprocess") or {}).get("segments", ())
     }
     for run_id in sorted(known - kept):
-        # Marked before anything goes, so that readers never take half a run for a whole one.
+        # Mark the run before deleting anything, so that readers never use a half-deleted run.
         runs.record(database, run_id, pruned=True)
         for name in in_mongo.get(run_id, ()):
             database.drop_collection(name)
@@ -44,7 +44,7 @@ def runs_to_keep(records: dict[str, Document], published: str | None, keep_runs:
         for run_id in latest_first
         if status[run_id] == "published" and not records[run_id].get("withdrawn")
     ]
-    # A run older than the published one can never be published, however it stands.
+    # A run older than the published one can never be published, even if it is still running.
     in_flight = [
         run_id
         for run_id in latest_first

@@ -90,7 +90,7 @@ def record(database: Database, run_id: str, **fields: Any) -> None:
 
 
 def set_status(database: Database, run_id: str, status: Status, reason: str | None = None) -> None:
-    """Say how a run stands. A run that was published stays so, whatever fails afterwards."""
+    """Set a run's status. A published run stays published, whatever fails afterwards."""
     ended_at = None if status == "running" else datetime.now(UTC)
     database.runs.update_one(
         {"_id": run_id, "status": {"$ne": "published"}},

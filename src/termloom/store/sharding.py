@@ -5,8 +5,8 @@ from pymongo.collection import Collection
 
 from termloom.store.mongo import Database, Document
 
-# Ranks arrive in order, so ranges of them would send every write to one shard. Hashed, they spread
-# evenly and stay unique, and a page is still a short scan of each shard's index on `_id`.
+# Rows are written in rank order, so sharding by range would send every write to one shard. Hashed
+# ranks spread evenly and stay unique, and a page is still a short scan of each shard's `_id` index.
 SHARD_KEY = {"_id": "hashed"}
 
 

@@ -65,7 +65,7 @@ def _blocks(file: File, encoding: str | None) -> Iterator[str]:
         stream: Any = stack.enter_context(_open(file))
         if _head(stream).startswith(b"\x1f\x8b"):
             stream = stack.enter_context(gzip.open(stream))
-        # Cut at a line's end, or half a character would rule out the right encoding.
+        # End the sample at a line break: half a character would rule out the right encoding.
         sample = _head(stream).rpartition(b"\n")[0] or _head(stream)
         found = encoding or UnicodeDammit(sample, user_encodings=["utf-8"]).original_encoding
         text = io.TextIOWrapper(stream, found or "utf-8")

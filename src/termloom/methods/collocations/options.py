@@ -72,7 +72,7 @@ class CollocationOptions(PairOptions):
 
     @property
     def favours_rare(self) -> bool:
-        """Whether rare pairs would lead the list. A look-up must find a rare word's pairs too."""
+        """Whether to hide rare pairs that would rank first. A look-up of a word must show them."""
         return find_collocation_metric(self.metric).favours_rare and self.word is None
 
     @model_validator(mode="after")

@@ -55,7 +55,7 @@ def visible(
 def with_boilerplate(
     pairs: nw.LazyFrame, counts: Counts, options: PairOptions, engine: Engine
 ) -> nw.LazyFrame:
-    """Add the flag `boilerplate`. Like rare pairs, such pairs would lead some metrics' lists."""
+    """Add the flag `boilerplate`, to hide pairs that some metrics would wrongly rank first."""
     if counts.contexts is None or counts.words < BOILERPLATE_WORDS:
         return pairs.with_columns(boilerplate=nw.lit(False))
     minimum = min_frequency(counts, options, favours_rare=True)

@@ -1,7 +1,7 @@
 """Entropy difference: (H_I² − H_E²) ÷ max(1, |G_I² − G_E²|), for words that come in clusters.
 
 H is the entropy of a word's short (I) or long (E) gaps, and G what chance would give.
-Yang, Lei, Fan and Lai (2013). The floor of 1 keeps a chance word of a short text from leading.
+Yang, Lei, Fan and Lai (2013). The floor of 1 keeps accidental clusters from ranking first.
 """
 
 from functools import partial

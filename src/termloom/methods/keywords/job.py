@@ -33,7 +33,7 @@ class Job:
     lists: WordLists
     documents: nw.LazyFrame
     evidence: Evidence | None  # given to a metric that `needs_candidates`
-    extends_stop_words: bool = False  # the user's list was written for terms, and only adds words
+    extends_stop_words: bool = False  # add the user's stop words to the language's
 
     @property
     def language(self) -> Language:

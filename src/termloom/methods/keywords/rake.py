@@ -43,7 +43,7 @@ def _phrases(
 
 
 def _score(language: Language, phrases: pl.DataFrame) -> pl.DataFrame:
-    # A long document's passages each bring their own counts.
+    # A long document is split into passages, so add up their counts.
     phrases = phrases.group_by("doc", "phrase").agg(pl.col("frequency").sum())
     split = phrases["phrase"].str.split(_GAP)
     length = split.list.len().to_numpy().astype(np.int64)
@@ -65,7 +65,7 @@ def _score(language: Language, phrases: pl.DataFrame) -> pl.DataFrame:
     )
     if language.spaced:
         return scored
-    # One string may have been cut into words in two ways.
+    # Without spaces, one string may have been cut into words in two ways. Merge those rows.
     return scored.group_by("doc", "keyword").agg(
         pl.col("words", "score").max(), pl.col("frequency").sum()
     )
