@@ -82,6 +82,19 @@ def test_accents_drawn_apart_rejoin_their_letters(pdf, paragraphs, accent_first)
     assert paragraphs() == ["État du réseau à Besançon, fermé ici."]
 
 
+def test_accents_that_come_at_the_end_of_the_line_find_their_letters(pdf, paragraphs):
+    text = "Die Kuhlung fur den Warmetauscher"
+    pdf.put(70, 200, text)
+    for letter in (5, 13, 21):
+        pdf.put(70.6 + pdf.get_string_width(text[:letter]), 200, "¨")
+    assert paragraphs() == ["Die Kühlung für den Wärmetauscher"]
+
+
+def test_ligatures_with_no_name_are_told_by_the_words_that_they_make(pdf, paragraphs):
+    pdf.put(70, 200, "The \x1blter in the o\x1cce is de\x1bned by its \x1dow.")
+    assert paragraphs() == ["The filter in the office is defined by its flow."]
+
+
 def test_an_accent_beside_a_letter_stays_a_sign(pdf, paragraphs):
     pdf.put(70, 200, "Type `a` or x^a.")
     assert paragraphs() == ["Type `a` or x^a."]

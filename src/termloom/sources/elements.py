@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any, cast
-from xml.etree.ElementTree import Element, XMLPullParser
+from xml.etree.ElementTree import Element, XMLPullParser, fromstring
 
 from termloom.sources.records import UnreadableError
 
@@ -13,8 +13,7 @@ _CHUNK = 100_000
 
 def events(text: str) -> Iterator[tuple[bool, str, Element]]:
     """Whether an element starts or ends, its name with no namespace, and the element."""
-    if "<!ENTITY" in text:
-        raise UnreadableError("it defines XML entities, which can hide a bomb; expand them first")
+    _refuse_entities(text)
     parser: Any = XMLPullParser(["start", "end"])
     text = text.lstrip()
     for start in range(0, len(text), _CHUNK):
@@ -22,6 +21,17 @@ def events(text: str) -> Iterator[tuple[bool, str, Element]]:
         for event, element in parser.read_events():
             yield event == "start", local_name(element), cast(Element, element)
     parser.close()
+
+
+def whole_tree(text: str) -> Element:
+    """The root element. This is much faster than `events`, but holds everything in memory."""
+    _refuse_entities(text)
+    return fromstring(text.lstrip())
+
+
+def _refuse_entities(text: str) -> None:
+    if "<!ENTITY" in text:
+        raise UnreadableError("it defines XML entities, which can hide a bomb; expand them first")
 
 
 def local_name(element: Element) -> str:

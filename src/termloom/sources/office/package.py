@@ -3,13 +3,15 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from termloom.sources import limits
 from termloom.sources.archives import open_zip, read_member, unpacked_size
-from termloom.sources.elements import events
+from termloom.sources.elements import whole_tree
 from termloom.sources.records import Content, UnreadableError
 
 
@@ -55,11 +57,14 @@ class Package:
         """A part's tree, whose tags have no namespace."""
         data, depth = self.data(part), 0
         encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-        for starts, name, element in events(data.decode(encoding)):
-            element.tag = name
-            depth += 1 if starts else -1
-            limits.check_nesting(depth)
-        return element
+        root = whole_tree(data.decode(encoding))
+        level = [root]
+        while level:
+            limits.check_nesting(depth := depth + 1)
+            for element in level:
+                element.tag = _local(element.tag)
+            level = list(chain.from_iterable(level))
+        return root
 
     def links(self, part: str) -> dict[str, Link]:
         """A part's links to other parts, by id. Links that leave the file are never followed."""
@@ -92,9 +97,14 @@ def attribute(element: Element | None, name: str) -> str | None:
     """An attribute by its name in any namespace, as these differ between editions of a format."""
     if element is not None:
         for key, value in element.attrib.items():
-            if key.rpartition("}")[2] == name:
+            if _local(key) == name:
                 return value
     return None
+
+
+@lru_cache(1_000)
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
 
 
 def _resolve(folder: str, link: Element) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from ctypes import c_double, create_string_buffer
+from ctypes import byref, c_double, create_string_buffer
 from functools import lru_cache
 from math import atan2, degrees, hypot
+from struct import Struct
 from typing import NamedTuple
 
 from pypdfium2 import PdfPage, raw
@@ -15,16 +16,19 @@ from termloom.sources.fonts import is_monospaced
 SLANT = 20
 # A character's box is about this many times as high as its font's size.
 BOX_HEIGHT = 1.15
+_RECTANGLE = Struct("4f")
 # The short names are TeX's fonts.
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|^(?:cm|sf|ec)(?:ss)?(?:bx|sx|b\d)")
 _ITALIC = re.compile(r"(?i)^(?!.*math).*(?:ital|obli|-it$)|^(?:cm|sf|ec)(?:bx)?(?:ti|sl)\d")
 
 
 class Box(NamedTuple):
+    """The fields are in the order of PDFium's rectangle, whose bytes they are read from."""
+
     left: float
-    bottom: float
-    right: float
     top: float
+    right: float
+    bottom: float
 
     @property
     def height(self) -> float:
@@ -42,6 +46,7 @@ class Characters:
 
     def __init__(self, page: PdfPage) -> None:
         self._rectangle, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._pointer = byref(self._rectangle)
         self._name, self._x, self._y = create_string_buffer(128), c_double(), c_double()
         self._load(page)
         places = range(0, len(self.text), len(self.text) // 20 + 1)
@@ -53,13 +58,15 @@ class Characters:
         self.page = self._upright(*page.get_bbox())
 
     def box(self, place: int) -> Box:
-        # This is called for each word, and pypdfium2's own method takes twice as long.
-        raw.FPDFText_GetLooseCharBox(self._raw, place, box := self._rectangle)
-        return self._upright(box.left, box.bottom, box.right, box.top)
+        # This is called for each word, so it avoids pypdfium2's method and Box's constructor.
+        raw.FPDFText_GetLooseCharBox(self._raw, place, self._pointer)
+        box = tuple.__new__(Box, _RECTANGLE.unpack(self._rectangle))
+        return self._upright(box.left, box.bottom, box.right, box.top) if self._turn else box
 
     def baseline(self, place: int) -> float:
         raw.FPDFText_GetCharOrigin(self._raw, place, self._x, self._y)
-        return self._upright(self._x.value, self._y.value, self._x.value, self._y.value).bottom
+        x, y = self._x.value, self._y.value
+        return self._upright(x, y, x, y).bottom if self._turn else y
 
     def size(self, place: int) -> float:
         """The font's size on the page. Boxes differ in height between fonts of one size."""
@@ -98,10 +105,9 @@ class Characters:
         return degrees(atan2(self._matrix.b, self._matrix.a))
 
     def _upright(self, left: float, bottom: float, right: float, top: float) -> Box:
-        if self._turn:
-            for _ in range(self._turn // 90):
-                left, bottom, right, top = bottom, -right, top, -left
-        return tuple.__new__(Box, (left, bottom, right, top))  # faster than calling Box
+        for _ in range(self._turn // 90):
+            left, bottom, right, top = bottom, -right, top, -left
+        return Box(left, top, right, bottom)
 
 
 @lru_cache(1_000)

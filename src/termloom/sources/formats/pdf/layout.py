@@ -29,12 +29,12 @@ _FEWEST_NUMBERED, _PROSE_WORDS = 5, 7
 
 def page_blocks(page: PdfPage, language: str) -> list[Block]:
     characters = Characters(page)
-    lines, across = page_lines(characters)
+    lines, across = page_lines(characters, language)
     lines = in_columns(with_drop_caps(_without_line_numbers(lines), language))
     lines, at_side = _with_side_heads_apart(lines, characters.page)
     upright = [line for line in lines if line not in at_side]
     spacing = _Spacing(upright)
-    _, foot, _, head = characters.page
+    foot, head = characters.page.bottom, characters.page.top
     top = _margin(upright, [head - line.baseline for line in upright], head - foot, spacing)
     bottom = _margin(upright, [line.baseline - foot for line in upright], head - foot, spacing)
     if len({*top, *bottom}) == len(upright):
@@ -124,8 +124,10 @@ def _with_side_heads_apart(lines: list[Line], page: Box) -> tuple[list[Line], se
     if not prose:
         return lines, set()
     margin = SIDE_MARGIN * (page.right - page.left)
-    left = min(page.left + margin, *(piece.left - piece.size for piece in prose))
-    right = max(page.right - margin, *(piece.right + piece.size for piece in prose))
+    # A few long lines may stick out into a margin.
+    outliers = len(prose) // 10
+    left = min(page.left + margin, sorted(x.left - x.size / 2 for x in prose)[outliers])
+    right = max(page.right - margin, sorted(x.right + x.size / 2 for x in prose)[-1 - outliers])
 
     def is_outside(piece: Piece) -> bool:
         return piece.right < left or piece.left > right

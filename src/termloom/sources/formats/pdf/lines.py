@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from itertools import groupby, pairwise
+from operator import eq
 from typing import NamedTuple
 
 from termloom.sources.formats.pdf.characters import BOX_HEIGHT, Box, Characters, Face
@@ -12,6 +13,8 @@ from termloom.sources.notes import NOTE_MARK
 # In heights of a character's box: the gap between columns, and that between a table's cells.
 COLUMN_GAP, CELL_GAP = 0.75, 1.5
 RAISED = 0.15
+# The mean width of the letters of a narrow word.
+NARROW_LETTER = 0.35
 # Text that is drawn again this near, for a bold look or a shadow, is the same text.
 OVERPRINT = 0.2
 # How many times the size of the text beside it a drop cap is, at least.
@@ -20,7 +23,7 @@ DROP_CAP = 1.7
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")
 _WORD = re.compile(rf"[^\s\x01{FILLER}][^\s\x01]*")
 _MARKED = re.compile(NOTE_MARK)
-_NOTE_NUMBER = re.compile(r"\d{1,3}(?=[A-ZÀ-Þ][a-zß-ÿ])")
+_NOTE_NUMBER = re.compile(r"\d{1,3}(?=[A-ZÀ-Þ][a-zß-ÿ]{2})")
 _INITIAL = re.compile(r"[“‘„«\"]?[A-ZÀ-Þ]['’]?")
 _MOST_IN_A_ROW = 8
 
@@ -59,9 +62,9 @@ class Line:
         self.left, self.right = pieces[0].left, pieces[-1].right
 
 
-def page_lines(characters: Characters) -> tuple[list[Line], list[str]]:
+def page_lines(characters: Characters, language: str) -> tuple[list[Line], list[str]]:
     """The upright lines, and the text across them, such as a watermark."""
-    text = mended_text(characters)
+    text = mended_text(characters, language)
     rows: list[list[Word]] = []
     across = []
     for match in _LINE.finditer(text):
@@ -98,13 +101,19 @@ def _without_overprint(rows: list[list[Word]]) -> list[list[Word]]:
     kept = []
     for row in rows:
         level = round(row[0][1].bottom)
-        near = [x for at in range(level - 2, level + 3) for x in at_height[at][-_MOST_IN_A_ROW:]]
+        near = [
+            x
+            for at in range(level - 2, level + 3)
+            if at in at_height
+            for x in at_height[at][-_MOST_IN_A_ROW:]
+        ]
         earlier = [
             x
             for x in near
             if x[0][1].left <= row[-1][1].left + 2 and row[0][1].left <= x[-1][1].left + 2
         ]
-        doubled = any(one[0][0] == other[0][0] for one, other in pairwise(row))
+        spellings = [word[0] for word, _ in row]
+        doubled = any(map(eq, spellings, spellings[1:]))
         if earlier or doubled:
             row = _new_words(row, [word for words in earlier for word in words])
         if row:
@@ -134,14 +143,18 @@ def _apart_from_drop_cap(row: list[Word]) -> list[list[Word]]:
 def _split(characters: Characters, row: list[Word]) -> list[tuple[list[Word], float]]:
     """The words between wide gaps, each group with its right edge."""
     height = row[len(row) // 2][1].height
-    gap, pieces, start = COLUMN_GAP * height, [], 0
-    for number, ((word, box), (_, next_box)) in enumerate(pairwise(row), 1):
+    gap, letter = COLUMN_GAP * height, NARROW_LETTER * height
+    pieces, start = [], 0
+    word, box = row[0]
+    for number in range(1, len(row)):
+        next_word, next_box = row[number]
         # Most words are too close for a gap, which spares asking where they end.
-        if next_box.left - box.right > gap + 0.3 * height * (len(word[0]) - 1):
+        if next_box.left - box.right > gap + letter * (len(word[0]) - 1):
             right = characters.box(word.end() - 1).right
             if next_box.left - right > gap:
                 pieces.append((row[start:number], right))
                 start = number
+        word, box = next_word, next_box
     return [*pieces, (row[start:], characters.box(row[-1][0].end() - 1).right)]
 
 
@@ -156,6 +169,9 @@ def _piece(characters: Characters, words: list[Word], right: float) -> Piece:
         typical = sorted(words, key=lambda word: word[1].height)[len(words) * 2 // 3][0]
         runs = _runs(characters, words)
         sizes = [characters.size(word.start()) for word in (typical, first, last)]
+    # A font's own superscript digits are not raised, so a note is known by how its line starts.
+    if number := _NOTE_NUMBER.match(runs[0][0]):
+        runs[0] = (f"{number[0]} {runs[0][0][number.end() :]}", runs[0][1])
     return Piece(runs, words[0][1].left, right, characters.baseline(typical.start()), *sizes)
 
 
@@ -174,16 +190,9 @@ def _runs(characters: Characters, words: list[Word]) -> list[Run]:
 
 def _without_note_mark(characters: Characters, word: re.Match[str], box: Box) -> str:
     text = word[0]
-    if text.isalpha():
-        return text
     mark = _MARKED.search(text) if text[-1].isdigit() else None
-    number = _NOTE_NUMBER.match(text)
-    if mark or number:
-        rise = characters.box(word.end() - 1).bottom - box.bottom
-        if mark and rise > RAISED * box.height:
-            return text[: mark.start("mark")]
-        if number and -rise > RAISED * box.height:
-            return f"{number[0]} {text[number.end() :]}"
+    if mark and characters.box(word.end() - 1).bottom > box.bottom + RAISED * box.height:
+        return text[: mark.start("mark")]
     return text
 
 
