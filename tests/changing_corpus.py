@@ -12,6 +12,7 @@ SENTENCES = [
     "The HP hums.",
     "The buffer tank feeds the heat pump.",
     "Rotor blades drive the gearbox.",
+    "\n\nLa pompe à chaleur est dans la cave, et elle ne fait pas de bruit.\n\n",
 ]
 WORDS = ["stack", "house", "buffer tank", "gearbox", "fuel cell"]
 KINDS = ("add", "edit", "delete", "rename", "copy", "corrupt", "restore", "setting", "word_list")

@@ -65,6 +65,7 @@ def passages(texts):
         title_length=0,
         tags=None,
         **dict.fromkeys(["markup", "pages", "lines", "line", "translations", "state"]),
+        **dict.fromkeys(["foreign", "own_characters", "edited"]),
     ).select(
         pl.col("passage" if name == "text_hash" else name).cast(kind).alias(name)
         for name, kind in DOCUMENTS.items()

@@ -23,6 +23,7 @@ _FLAGS: dict[str, dict[str, tuple[Any, str, str]]] = {
         "encoding": (str, "NAME", "The files' encoding, where it is not detected."),
         "strict": (bool, "", "Fail on a file that cannot be read, instead of setting it aside."),
         "dedupe": (bool, "", "Count identical texts once."),
+        "keep_other_languages": (bool, "", "Count text in other languages too."),
     },
     "Candidates": {
         "tagger": (str, "FILE|spacy:MODEL", "Another tagger than the shipped one."),

@@ -97,10 +97,13 @@ def print_terms(platform: Platform, name: str, top: int) -> None:
     terms = read_terms(platform.mongodb.uri, name, limit=top)
     with open_corpus(platform.mongodb.uri, name) as database:
         total, files = read_set_aside(database, terms.run_id, 0, NAMED_FILES)
+        left_out = (runs.find_run(database, terms.run_id) or {}).get("other_languages")
     for file in files:
         say(str(SetAside(file["source"], file["reason"])))
     if total > len(files):
         say(f"Set aside: {total:,} in all; see the quality report under Terms.")
+    if left_out:
+        say(left_out)
     say(f"Top terms by {terms.metric}:")
     Output("table", None).write(pl.DataFrame(terms.rows, TERMS), TABLE_COLUMNS)
     say(f"All terms are under Terms at {platform.airflow.address}")

@@ -47,6 +47,8 @@ def default_top(destination: Output) -> str:
 
 def reading_facts(reading: "Ingested", options: "Options") -> list[str]:
     facts = [f"{len(reading.set_aside):,} set aside"] if reading.set_aside else []
+    if reading.other_languages:
+        facts.append(f"{reading.other_languages.amount} in other languages left out")
     if reading.superseded:
         facts.append(f"{count(reading.superseded, 'PubMed record')} revised or deleted later")
     if reading.duplicates:

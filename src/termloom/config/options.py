@@ -75,7 +75,15 @@ def _language(language: str) -> str:
     return codes.get(plain, plain)
 
 
-READING = ("language", "text_column", "split", "encoding", "strict", "dedupe")
+READING = (
+    "language",
+    "text_column",
+    "split",
+    "encoding",
+    "strict",
+    "dedupe",
+    "keep_other_languages",
+)
 
 LanguageCode = Annotated[str, AfterValidator(_language)]
 Top = Annotated[int | Literal["all", "auto"], BeforeValidator(_top)]
@@ -111,6 +119,7 @@ class Options(Model):
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     strict: bool = False
     dedupe: bool = False
+    keep_other_languages: bool = False
 
     tagger: NameOrPath | None = None
     filters: NameOrPath = "default"

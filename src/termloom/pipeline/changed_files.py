@@ -145,5 +145,6 @@ def _reused(run: Run, base: Manifest, kept: set[str]) -> Parsed:
     outcomes = {name: base.outcomes[name] for name in kept}
     tables = ["documents", "left_out"] if base.left_out else ["documents"]
     documents = nw.concat(read(table).select(DOCUMENTS.names()) for table in tables)
+    documents = documents.filter(nw.col("edited").is_null())  # `left_out` has their originals
     citations = read("citations") if any(o.citations for o in outcomes.values()) else None
     return Parsed(documents, citations, outcomes)

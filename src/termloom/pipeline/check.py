@@ -36,7 +36,8 @@ class Checked(StageResult):
 
 def check_documents(run: Run) -> Checked:
     with open_corpus(run.mongo_uri, run.corpus.name) as database:
-        runs.record(database, run.id, base=run.base)
+        left_out = run.result(Ingested).other_languages
+        runs.record(database, run.id, base=run.base, other_languages=left_out and str(left_out))
         set_aside = [file._asdict() for file in run.result(Ingested).set_aside]
         reports.save_set_aside(database, run.id, set_aside)
         checked = _report(database, run, _documents(database, run))

@@ -10,6 +10,7 @@ from termloom.methods.terms.candidates.occurrences import Matcher
 from termloom.pipeline.word_lists import read_word_lists
 from termloom.pipeline.workspace import StageResult, Workspace
 from termloom.sources import Reading, SetAside
+from termloom.sources.other_languages import OtherLanguages
 
 Reader = Callable[[Options, Engine], Reading]
 
@@ -25,10 +26,11 @@ class Ingested(StageResult):
     empty: int  # files and cells with no text, which are no documents
     superseded: int = 0  # PubMed records that a later one revised or deleted
     empty_files: dict[str, int] = field(default_factory=dict)  # how many of `empty` each file has
+    other_languages: OtherLanguages | None = None  # what was left out for its language
 
     @property
     def warnings(self) -> list[str]:
-        return [str(file) for file in self.set_aside]
+        return [str(note) for note in (*self.set_aside, self.other_languages) if note]
 
 
 def ingest(workspace: Workspace, read: Reader) -> Ingested:
@@ -49,5 +51,6 @@ def ingest(workspace: Workspace, read: Reader) -> Ingested:
             empty=found.empty,
             superseded=found.superseded,
             empty_files=found.empty_files,
+            other_languages=found.other_languages,
         )
     )

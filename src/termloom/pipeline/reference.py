@@ -84,7 +84,7 @@ def _frequency_list(path: Path) -> pl.DataFrame | None:
 def _corpus(workspace: Workspace, source: str) -> tuple[Reference, list[str]]:
     options, engine = workspace.options, workspace.engine
     # The corpus's column names and encoding do not apply to the reference.
-    plain = Options(language=options.language, strict=options.strict)
+    plain = Options(**options.model_dump(include={"language", "strict", "keep_other_languages"}))
     reading = read_documents([source], plain, engine)
     matcher = Matcher.from_options(options, workspace.result(ReadLists))
     found = find_occurrences(reading.documents, matcher, engine, packed=not engine.in_process)
@@ -93,4 +93,6 @@ def _corpus(workspace: Workspace, source: str) -> tuple[Reference, list[str]]:
     counts = counts.with_columns(nw.col("reference").cast(nw.Float64))
     _, words = uses.totals()
     notes = [f"Set aside {file} in the reference: {reason}" for file, reason in reading.set_aside]
+    if reading.other_languages:
+        notes.append(f"In the reference: {reading.other_languages}")
     return Reference(counts, float(max(1, words)), knows_phrases=True), notes

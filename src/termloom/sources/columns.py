@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from termloom.sources.markup import without_markers
 from termloom.sources.own_results import are_result_columns
 from termloom.sources.records import OWN_OUTPUT, Record, UnreadableError
 
@@ -52,7 +53,7 @@ def fold(name: str) -> str:
 
 def cell(value: Any) -> str:
     if isinstance(value, str):
-        value = value.strip()
+        value = without_markers(value).strip()
         return "" if len(value) < 5 and value.lower() in _MISSING else value
     if isinstance(value, list):
         return "\n\n".join(map(cell, value)).strip()

@@ -17,6 +17,8 @@ from termloom.engines import Engine
 from termloom.errors import UsageError
 from termloom.sources.bilingual.tables import table_columns
 from termloom.sources.columns import SAMPLE_ROWS, Columns
+from termloom.sources.identity import FRAME, TEXTS
+from termloom.sources.markup import without_markers
 from termloom.sources.passages import PARSED, stacked_rows
 from termloom.sources.records import Record, UnreadableError
 
@@ -33,7 +35,8 @@ def parse_texts(
             raise UsageError(
                 f"text {name!r} is {type(text).__name__}; give strings, or a DataFrame for a table"
             )
-        return "texts", Record(text if isinstance(text, str) else "", id=str(name), row=number)
+        bare = without_markers(text) if isinstance(text, str) else ""
+        return TEXTS, Record(bare, id=str(name), row=number)
 
     named = enumerate(zip(count(1) if ids is None else ids, texts, strict=False), 1)
     return engine.frame(stacked_rows((record(n, *pair) for n, pair in named), options))
@@ -97,7 +100,7 @@ def _batch(columns: Columns, options: Options, batch: pl.DataFrame) -> pl.DataFr
 
 def _rows(columns: Columns, options: Options, rows: Iterable[tuple[int, Any]]) -> pl.DataFrame:
     records = (
-        ("frame", record._replace(id=record.id or str(number)))
+        (FRAME, record._replace(id=record.id or str(number)))
         for number, row in rows
         for record in columns.records(row, number)
     )

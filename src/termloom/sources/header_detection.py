@@ -72,10 +72,12 @@ def grid_records(
         if not content.share.has(number):
             continue
         if any(row[len(names) :]):
-            if names[-1] not in columns.texts:
-                yield Record(fault="more cells than the header has; put text in quotes", row=line)
+            if names[-1] in columns.texts:
+                row = [*row[: len(names) - 1], separator.join(row[len(names) - 1 :])]
+            elif not all(_is_whole(row, names.index(name)) for name in columns.texts):
+                fault = "more cells than the header has; remove them, or put the text in quotes"
+                yield Record(fault=fault, row=line)
                 continue
-            row = [*row[: len(names) - 1], separator.join(row[len(names) - 1 :])]
         yield from columns.records(dict(zip(names, row, strict=False)), number, line)
 
 
@@ -83,6 +85,17 @@ def _aligned_by_content(rows: Sequence[Cells], content: Content) -> Columns | No
     """A text beside its translation, with no header. Its first row may look like one."""
     names = _names([""] * max(map(len, rows)))
     return unheaded_columns([dict(zip(names, row, strict=False)) for row in rows], content.options)
+
+
+def _is_whole(row: Cells, place: int) -> bool:
+    """Whether a row's extra cells come after its text, so that this is neither moved nor cut."""
+    # A separator that belongs to a sentence or a list of names has a space after it.
+    if any(cell.startswith(" ") for cell in row[1 : place + 2]):
+        return False
+    text, following = row[place], row[place + 1][:1]
+    goes_on = following.islower() or (following.isdigit() and text[-1:].isdigit())
+    ends = text.endswith(tuple(".!?。")) or (words_in(text[:400]) > _LABEL_WORDS and not goes_on)
+    return ends and words_in(text[:400]) > 2
 
 
 def _filled(row: Cells) -> int:

@@ -5,6 +5,10 @@ import narwhals as nw
 from termloom.engines import Engine
 from termloom.sources.tables import DOCUMENTS
 
+# The `source` of documents that come from no file.
+TEXTS, FRAME = "texts", "frame"
+# Our own files of PubMed's records, whose names mean nothing to a user.
+_FETCHED = r"pubmed-[0-9]+-[0-9a-f]{6}\.parquet$"
 _DIGEST = ["low", "high", "mix"]
 
 
@@ -40,6 +44,14 @@ def with_distinct_ids(documents: nw.LazyFrame) -> nw.LazyFrame:
         .with_columns(id=nw.when(nw.col("clash").is_null()).then("id").otherwise(prefixed))
         .select(documents.collect_schema().names())
     )
+
+
+def file_and_id() -> nw.Expr:
+    """How a document is cited: a table's row by its file too, as in "trials.csv:NCT017"."""
+    source, name = nw.col("source"), nw.col("id")
+    is_complete = source.is_in([TEXTS, FRAME]) | name.str.starts_with(source)
+    is_complete |= source.str.contains(_FETCHED)
+    return nw.when(is_complete).then(name).otherwise(nw.concat_str(source, name, separator=":"))
 
 
 def _digests(documents: nw.LazyFrame, *keys: str) -> nw.LazyFrame:

@@ -15,6 +15,7 @@ from termloom.sources.clauses import clauses
 from termloom.sources.places import cut_places, with_places
 from termloom.sources.records import Record
 from termloom.sources.tables import DOCUMENTS
+from termloom.text.mixed_languages import judge_paragraphs
 from termloom.text.normalise import normalise, normalise_marked
 
 PASSAGE_CHARACTERS = 100_000
@@ -141,8 +142,7 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
     passages = pl.concat(
         [documents.filter(~long), *map(_cut, documents.filter(long).iter_slices(1))]
     )
-    passages = passages.with_columns(text_hash=_hashes(passages, "text", "tags"))
-    passages = passages.with_columns(passage=_hashes_with_markup(passages))
+    passages = with_hashes(_with_languages(passages, language)).with_columns(edited=None)
     return passages.select(PARSED.names()).cast(PARSED)
 
 
@@ -161,6 +161,27 @@ def _cut(document: pl.DataFrame) -> pl.DataFrame:
         part=part,
         title_length=pl.when(part == 0).then("title_length").otherwise(0),
     )
+
+
+def _with_languages(passages: pl.DataFrame, language: str) -> pl.DataFrame:
+    """Tagged text is taken to be in the right language."""
+    untagged = passages["text"].zip_with(passages["tags"].is_null(), pl.Series([""]))
+    paragraphs = judge_paragraphs(untagged, language)
+    size = pl.col("end") - pl.col("start")
+    own = paragraphs.group_by("row").agg(own_characters=(size * pl.col("own")).sum())
+    spans = paragraphs.drop_nulls("language").group_by("row")
+    foreign = spans.agg(foreign=pl.struct("start", "end", "language"))
+    return (
+        passages.drop("row")
+        .with_row_index("row")
+        .join(own, "row", "left", maintain_order="left")
+        .join(foreign, "row", "left", maintain_order="left")
+    )
+
+
+def with_hashes(passages: pl.DataFrame) -> pl.DataFrame:
+    passages = passages.with_columns(text_hash=_hashes(passages, "text", "tags"))
+    return passages.with_columns(passage=_hashes_with_markup(passages))
 
 
 def _hashes_with_markup(passages: pl.DataFrame) -> pl.Series:

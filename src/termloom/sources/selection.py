@@ -10,6 +10,7 @@ from termloom.engines import Engine
 from termloom.errors import TermloomError
 from termloom.sources.citations import citations_in, superseded
 from termloom.sources.identity import count_duplicates, documents_in, split_duplicates
+from termloom.sources.other_languages import OtherLanguages, without_other_languages
 from termloom.sources.summary import Outcome, SetAside, require_usable, set_aside_in, summarise
 
 
@@ -47,8 +48,9 @@ class Reading:
     empty: int  # files and cells with no text, which are no documents
     superseded: int  # PubMed records that a later one revised or deleted
     count: int  # of documents
-    left_out: nw.LazyFrame | None  # the superseded documents, and the duplicates that were dropped
+    left_out: nw.LazyFrame | None  # the dropped passages, and the originals of edited ones
     empty_files: dict[str, int]
+    other_languages: OtherLanguages | None
 
 
 def select_documents(
@@ -76,6 +78,12 @@ def select_documents(
             left_out.append(documents.join(outdated.select("doc"), "doc", "semi"))
             documents = documents.join(outdated.select("doc"), "doc", "anti")
 
+    other_languages = None
+    if sorted_out := without_other_languages(documents, options, engine):
+        documents, originals, other_languages = sorted_out
+        left_out.append(originals)
+        count -= other_languages.documents
+
     duplicates = count_duplicates(documents, engine)
     if options.dedupe and duplicates:
         documents, copies = split_duplicates(documents)
@@ -91,4 +99,5 @@ def select_documents(
         count,
         nw.concat(left_out) if left_out else None,
         {name: found.empty for name, found in sorted(parsed.outcomes.items()) if found.empty},
+        other_languages,
     )

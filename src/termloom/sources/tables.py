@@ -27,6 +27,10 @@ DOCUMENTS = pl.Schema(
         # The other sides of a bilingual unit, normalised. A long unit has them in its first part.
         "translations": pl.List(pl.Struct({"language": pl.String, "text": pl.String})),
         "state": pl.String,  # a `UnitState`
+        # The paragraphs that are plainly in another language, and how much is plainly in ours.
+        "foreign": pl.List(pl.Struct({"start": pl.Int32, "end": pl.Int32, "language": pl.String})),
+        "own_characters": pl.Int32,
+        "edited": pl.Boolean,  # true if paragraphs were taken out after reading (see editing.py)
     }
 )
 

@@ -11,7 +11,7 @@ from termloom.text.tokens import Flags, Tokens, encode
 
 # An ordinary word of this many letters is seldom an acronym.
 _LONG_WORD = 6
-_EVERYDAY = 4.5
+_FAMILIAR, _EVERYDAY = 3.5, 4.5  # Zipf frequencies
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,12 @@ def _all_capitals(tokens: Tokens, language: Language) -> Flags:
     heading = tokens.opens & (tokens.closes | tokens.before(tokens.matching("^:$")))
     plain = long_word | heading & everyday
     stop_word = tokens.among(language.stop_words)
-    evidence = np.bincount(run, upper * (2 * plain + (everyday | stop_word)))
+    # In a line that is all capitals, shorter and rarer words count too: "GAS PUMP".
+    in_capitals = (np.bincount(tokens.sentence, lower) == 0)[tokens.sentence]
+    short_word = (frequency >= np.where(length > 3, _FAMILIAR, _EVERYDAY)) & (length >= 3)
+    likely = everyday | stop_word | in_capitals & short_word[tokens.word]
+    plain |= _also_in_lower_case(tokens, upper & in_capitals & (length >= 3)[tokens.word])
+    evidence = np.bincount(run, upper * (2 * plain + likely))
     all_capitals = upper & (evidence >= 2)[run]
 
     # A word that the same text also writes in capitals in ordinary prose is an acronym.
@@ -58,3 +63,15 @@ def _all_capitals(tokens: Tokens, language: Language) -> Flags:
         use[all_capitals], use[upper & ~all_capitals & ~stop_word]
     )
     return all_capitals
+
+
+def _also_in_lower_case(tokens: Tokens, asked: Flags) -> Flags:
+    """Which of the `asked` tokens their own text also writes in lower case."""
+    found = np.zeros_like(asked)
+    if asked.any():
+        uses = pl.DataFrame({"row": tokens.row, "word": tokens.word})
+        wanted = uses.filter(asked).with_columns(word=tokens.folded.gather(tokens.word[asked]))
+        spelt = tokens.each(tokens.words.is_in(wanted["word"].implode()))
+        seen = uses.filter(spelt).with_columns(word=tokens.words.gather(tokens.word[spelt]))
+        found[asked] = wanted.to_struct().is_in(seen.to_struct().implode()).to_numpy()
+    return found

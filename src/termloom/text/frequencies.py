@@ -29,21 +29,29 @@ def general_frequencies(language: str, least: float = 0) -> pl.DataFrame:
 
 @thread_safe_cache
 def _load(language: str, least: float) -> pl.DataFrame:
-    # Importing wordfreq takes five times as long as reading its list.
-    folder = wordfreq_folder()
-    # Prefer the "large" list, which sorts before "small". Some languages have neither.
-    lists = sorted(folder.glob(f"*_{language}.msgpack.gz"))
-    bands = _bands(lists[0], round(100 * (9 - least)) + 1) if lists else []
+    bands = _bands(language, least)
     words = pl.Series([word for band in bands for word in band], dtype=pl.String)
     zipfs = np.repeat(9 - np.arange(len(bands)) / 100, [len(band) for band in bands])
     return pl.DataFrame({"word": words, "zipf": zipfs})
 
 
-def _bands(path: Path, count: int) -> list[list[str]]:
-    """The first `count` lists of words. After a header, the file has one for each 0.01 of Zipf."""
+def commonest_words(language: str, least: float) -> dict[str, float]:
+    """As `general_frequencies`, and quicker for a few hundred words."""
+    bands = _bands(language, least, read_size=2**12)
+    return {word: 9 - number / 100 for number, band in enumerate(bands) for word in band}
+
+
+def _bands(language: str, least: float, read_size: int = 2**16) -> list[list[str]]:
+    """Lists of words, one for each 0.01 of Zipf from 9 down to `least`."""
+    # Importing wordfreq takes five times as long as reading its list. Some languages have none.
+    folder = wordfreq_folder()
+    paths = (folder / f"{size}_{language}.msgpack.gz" for size in ("large", "small"))
+    if not (path := next(filter(Path.exists, paths), None)):
+        return []
     with gzip.open(path) as file:
-        items = msgpack.Unpacker(file, read_size=2**16)
-        return list(islice(items, 1, min(items.read_array_header(), count + 1)))
+        items = msgpack.Unpacker(file, read_size=read_size)
+        # The first item is a header.
+        return list(islice(items, 1, min(items.read_array_header(), round(100 * (9 - least)) + 2)))
 
 
 def zipf(words: pl.Series, language: str, least: float = 0) -> pl.Series:

@@ -25,7 +25,7 @@ _Offsets = npt.NDArray[np.int64]
 
 
 def without_markers(text: str) -> str:
-    return text if text.isascii() else _ANY.sub("", text)
+    return _ANY.sub("", text) if LEAD in text else text
 
 
 def take_out(texts: pl.Series) -> tuple[pl.Series, pl.DataFrame]:

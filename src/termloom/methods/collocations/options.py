@@ -9,7 +9,7 @@ from termloom.config.options import READING, Options, Strings, Top
 from termloom.methods.collocations import find_collocation_metric
 
 SHARED_SETTINGS = (*READING, "tagger", "stopwords", "min_frequency")
-_TEXT_SETTINGS = ("text_column", "split", "dedupe")
+_TEXT_SETTINGS = ("text_column", "split", "dedupe", "keep_other_languages")
 
 Direction = Literal["left", "right", "both"]
 CollocationMetricName = Annotated[

@@ -9,7 +9,7 @@ import polars as pl
 
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.traits import Trait
-from termloom.sources import with_distinct_ids
+from termloom.sources.identity import file_and_id
 from termloom.text.languages import Language
 from termloom.text.tokeniser import tokenise
 
@@ -65,7 +65,7 @@ def _choose(limit: int, uses: pl.DataFrame) -> pl.DataFrame:
 
 def passage_texts(documents: nw.LazyFrame) -> nw.LazyFrame:
     """Each passage's `text`, and as its `source` the first document that holds it."""
-    named = with_distinct_ids(documents).select("passage", "text", source=nw.col("id"))
+    named = documents.select("passage", "text", source=file_and_id())
     return named.unique(["passage"], keep="first", order_by=["source"])
 
 

@@ -62,6 +62,9 @@ def measure_documents(
         {"file": file, "empty documents": number} for file, number in empty.most_common(EMPTY_FILES)
     ]
 
+    if left_out := ingest.other_languages:
+        examples["other_language_share"] = [file._asdict() for file in left_out.files]
+
     size = found["rows"] - found["empty"]
     guarded = previous is not None and previous >= SMALL_CORPUS and not accept_loss
     set_aside = len(ingest.set_aside)
@@ -70,6 +73,7 @@ def measure_documents(
         "empty_share": _share(found["empty"] + ingest.empty, found["rows"] + ingest.empty),
         "duplicate_share": _share(found["repeats"], size),
         "foreign_share": _share(found["foreign"], size),
+        "other_language_share": left_out.share if left_out else 0.0,
         "garbled_share": _share(found["garbled"], size),
         # An archive is one file but may have many members set aside, so cap the share at 1.
         "set_aside_share": _share(set_aside, max(ingest.files, set_aside)),

@@ -53,7 +53,8 @@ def read(content: Content) -> Iterator[Record]:
                     f"({error.msg}); mend it there"
                 ) from None
         else:
-            numbered = ((n, None, item) for n, item in enumerate(items, 1) if content.share.has(n))
+            line = filled[0] + 1 if len(filled) == len(items) == 1 else None
+            numbered = ((n, line, item) for n, item in enumerate(items, 1) if content.share.has(n))
             yield from _records(numbered, items[:SAMPLE_ROWS], content)
             return
     mine = ((n, at + 1, value_at(at)) for n, at in enumerate(filled, 1) if content.share.has(n))

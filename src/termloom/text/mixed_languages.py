@@ -1,0 +1,203 @@
+"""Finding the paragraphs of a text that are plainly in another language than the corpus's.
+
+A paragraph is judged by its script, and by its common words. What cannot be judged alone, such as
+a heading, follows the text around it. A text's result never depends on the others in its batch.
+"""
+
+import numpy as np
+import polars as pl
+
+from termloom.text.common_words import SCRIPTS, CommonWords, common_words
+from termloom.text.languages import word_set
+
+PARAGRAPHS = pl.Schema(
+    {
+        "row": pl.UInt32,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "own": pl.Boolean,  # it is plainly in the corpus's language
+        "language": pl.String,  # the name of the other language or script that it is plainly in
+    }
+)
+# A paragraph passes at once if so many characters at its start hold a few telling words.
+_OPENING = 200
+_UNSPACED_TELLING = {"ja": "[のはをにが]", "zh": "[，了是这這]"}
+# Another language needs this many different words, this share of all words, and this many times
+# as many as speak for the corpus's language.
+_LEAST_WORDS, _LEAST_SHARE, _LEAD = 3, 0.15, 3
+_LEAST_WORDS_IN_SCRIPT = 4
+# Up to this many characters between two foreign paragraphs go with them, if nothing speaks against.
+_BRIDGED_CHARACTERS = 200
+
+_QUOTED = "|".join(f"{a}[^{a}{b}]{{1,300}}{b}" for a, b in ['""', "„“", "“”", "«»", "‘’", "「」"])
+_PUNCTUATION = ",.;:!?()¿¡"
+# These stand in names and Latin phrases in every language, so they prove nothing by themselves.
+_PARTICLES = word_set("al da das de del den der des di do dos du el et la le novo ten ter van von")
+_KANA = r"[\p{Hiragana}\p{Katakana}]"
+_NOT_LATIN = r"[\p{L}--\p{Latin}\p{Common}]"
+_CHINESE_SIGNS = "[的了是在这這们們个個与與为為，]"
+
+
+def judge_paragraphs(texts: pl.Series, language: str) -> pl.DataFrame:
+    """The PARAGRAPHS of normalised texts."""
+    if (common := common_words(language)) is None:
+        return PARAGRAPHS.to_frame()
+    text, size = pl.col("text"), pl.col("size")
+    paragraphs = (
+        pl.DataFrame({"text": texts.str.split("\n\n")})
+        .with_row_index("row")
+        .explode("text")
+        .with_columns(size=text.str.len_chars().cast(pl.Int64))
+        .with_columns(own=_passes_at_once(common, language))
+        .with_row_index("number")
+    )
+    doubtful = paragraphs.filter(~pl.col("own")).with_columns(text.str.replace_all(_QUOTED, " "))
+    words, letters = _words(doubtful, common), _letters(doubtful, common, language)
+    alone = _verdicts("number", words, letters, common)
+    # Lines that are too short to judge, as in subtitles, are plain enough when taken together.
+    shares = paragraphs.group_by("row").agg(passed=2 * (size * pl.col("own")).sum() > size.sum())
+    unsure = pl.col("row").is_in(shares.filter(~pl.col("passed"))["row"].implode())
+    together = _verdicts("row", words.filter(unsure), letters.filter(unsure), common)
+    paragraphs = (
+        paragraphs.drop("text")
+        .join(alone.rename({"own": "leans_own"}), "number", "left", maintain_order="left")
+        .join(together.select("row", whole="language"), "row", "left", maintain_order="left")
+        .with_columns(own=pl.col("own") | pl.col("leans_own").fill_null(False))
+    )
+    if paragraphs["language"].is_not_null().any() or paragraphs["whole"].is_not_null().any():
+        paragraphs = _with_surroundings(paragraphs)
+    # Offsets count from the first paragraph of the batch, and then from that of the text.
+    start = (size + 2).cum_sum() - size - 2
+    start -= pl.when(pl.col("row").is_first_distinct()).then(start).forward_fill()
+    return paragraphs.select(
+        "row", start.alias("start"), (start + size).alias("end"), "own", "language"
+    )
+
+
+def _passes_at_once(common: CommonWords, language: str) -> pl.Expr:
+    """A quick test that spares most paragraphs the slower one."""
+    opening = pl.col("text").str.head(_OPENING)
+    pattern = _UNSPACED_TELLING.get(language, f" (?:{'|'.join(common.telling)}) ")
+    needed = pl.when(pl.col("size") < _OPENING).then(2).otherwise(3)
+    passes = opening.str.count_matches(pattern) >= needed
+    # Japanese may have Chinese commas too.
+    return passes & ~opening.str.contains(r"\p{Hiragana}") if language == "zh" else passes
+
+
+def _words(paragraphs: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
+    """Each word, with its `place` among the common words if it is one."""
+    word, lower = pl.col("word"), pl.col("lower")
+    letter = r"\p{Latin}" if common.script in ("Latin", None) else r"\p{L}"
+    return (
+        paragraphs.lazy()
+        .select("row", "number", word=pl.col("text").str.split(" "))
+        .explode("word")
+        .with_columns(word.str.strip_chars(_PUNCTUATION))
+        .filter(word.str.contains(f"^{letter}[{letter}'’-]+$"))
+        .with_columns(lower=word.str.to_lowercase())
+        .select(
+            "row",
+            "number",
+            place=lower.replace_strict(common.words, np.arange(len(common.words)), default=None),
+            # "Van", "LA" and "Del" are names and acronyms, wherever they stand.
+            in_lower_case=word == lower,
+        )
+        .collect()
+    )
+
+
+def _letters(paragraphs: pl.DataFrame, common: CommonWords, language: str) -> pl.DataFrame:
+    """For paragraphs with other letters than Latin: about how many words are `ours` and `alien`."""
+    text = pl.col("text")
+    some = paragraphs.filter(text.str.contains(f"{_NOT_LATIN}{{2}}"))
+    if some.is_empty():
+        return some.select("row", "number", ours=0.0, alien=0.0, script=pl.lit("")).clear()
+
+    def count(pattern: str) -> pl.Expr:
+        return text.str.count_matches(pattern)
+
+    han, kana = count(r"\p{Han}"), count(_KANA)
+    is_japanese = (count(r"\p{Hiragana}") * 6 > han) | (kana > han)
+    if language == "ja":  # whose headings and names may have no kana at all
+        is_japanese = (kana > 0) | (count(_CHINESE_SIGNS) < 3)
+    sizes = {
+        "Japanese": (han + kana) / 2 * is_japanese,
+        "Chinese": (han + kana) / 2 * ~is_japanese,
+        # Single Greek letters are symbols. Thai has no spaces, so a long run is several words.
+        **{name: count(rf"[\p{{{name}}}\p{{M}}]{{2,9}}") for name in SCRIPTS if name != "Latin"},
+    }
+    listed = "".join(rf"\p{{{name}}}" for name in (*SCRIPTS, "Han"))
+    sizes["an unknown script"] = count(rf"[[{_NOT_LATIN}\p{{M}}]--{listed}{_KANA}]{{2,9}}")
+    own = {"zh": "Chinese", "ja": "Japanese"}.get(language, common.script or "an unknown script")
+    ours = sizes.pop(own, pl.lit(0))
+    counted = some.select("row", "number", ours=ours.cast(pl.Float64), **sizes)
+    alien = pl.max_horizontal(list(sizes)).cast(pl.Float64)
+    script = pl.coalesce(pl.when(pl.col(name) == alien).then(pl.lit(name)) for name in sizes)
+    return counted.select("row", "number", "ours", alien=alien, script=script)
+
+
+def _verdicts(
+    by: str, words: pl.DataFrame, letters: pl.DataFrame, common: CommonWords
+) -> pl.DataFrame:
+    """For each paragraph or text: its other `language`, and whether it leans to our `own`."""
+    scripts = letters.group_by(by).agg(
+        pl.col("ours", "alien").sum(), pl.col("script").get(pl.col("alien").arg_max())
+    )
+    table = (
+        words.group_by(by)
+        .agg(words=pl.len())
+        .join(_votes(by, words.drop_nulls("place"), common), by, "left")
+        .join(scripts, by, "full", coalesce=True)
+        .with_columns(pl.exclude("other", "script").fill_null(0))
+    )
+    votes, alien, ours, size = map(pl.col, ("votes", "alien", "ours", "words"))
+    against = pl.col("against") + ours
+    by_script = (alien >= _LEAST_WORDS_IN_SCRIPT) & (alien >= _LEAD * against)
+    by_script &= (alien > size / 2) if common.script in ("Latin", None) else (alien > ours)
+    by_words = (pl.col("different") >= _LEAST_WORDS) & (votes >= _LEAD * against)
+    by_words &= votes >= _LEAST_SHARE * size
+    return table.select(
+        by,
+        language=pl.when(by_script).then("script").when(by_words).then("other"),
+        own=(against > votes) & (against > alien / _LEAD),
+    )
+
+
+def _votes(by: str, words: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
+    """The likeliest `other` language of each group, and the words for and against it."""
+    groups, starts = np.unique(words[by].to_numpy(), return_index=True)
+    cast = common.votes[words["place"].to_numpy()]
+    speaks_for = (cast > 0) & words["in_lower_case"].to_numpy()[:, None]
+    is_new = words.select(pl.struct(by, "place", "in_lower_case").is_first_distinct()).to_numpy()
+    is_particle = common.words.is_in(_PARTICLES).to_numpy()[words["place"].to_numpy(), None]
+    votes, different, proofs, against = (
+        np.add.reduceat(flags, starts, dtype=np.int32)
+        for flags in (speaks_for, speaks_for & is_new, speaks_for & ~is_particle, cast < 0)
+    )
+    # With no word for any language, the one that shares fewest words with ours is the fair rival.
+    score = np.where(votes.any(axis=1)[:, None], 2 * votes - against, against)
+    best = np.arange(len(groups)), score.argmax(axis=1)
+    return pl.DataFrame(
+        {
+            by: groups,
+            "other": pl.Series(common.others).gather(best[1]),
+            "votes": votes[best],
+            "different": np.where(proofs[best], different[best], 0),
+            "against": against[best],
+        }
+    )
+
+
+def _with_surroundings(paragraphs: pl.DataFrame) -> pl.DataFrame:
+    """What is not plain goes with a foreign text, or with foreign paragraphs on either side."""
+    own, language, row = pl.col("own"), pl.col("language"), pl.col("row")
+    plain = own | language.is_not_null()
+    # Our own paragraphs are named "" here, so that a fill stops at them.
+    named = pl.when(own).then(pl.lit("")).otherwise(language)
+    before, after = named.forward_fill().over(row), named.backward_fill().over(row)
+    is_short = (pl.col("size") * ~plain).sum().over("stretch") <= _BRIDGED_CHARACTERS
+    between = pl.when(before != "", after != "", is_short).then(before)
+    whole = pl.when((before != "").fill_null(True) | (after != "").fill_null(True)).then("whole")
+    return paragraphs.with_columns(
+        stretch=(plain | row.is_first_distinct()).cum_sum()
+    ).with_columns(language=pl.when(~own).then(pl.coalesce(language, whole, between)))
