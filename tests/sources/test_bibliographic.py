@@ -57,6 +57,7 @@ FILES = {
     "a.ciw": web_of_science(ENTRY),
     "tabs.ciw": as_csv(TAGS, "\t"),
     "tags.tsv": as_csv(TAGS, "\t"),
+    "quoted.csv": "Saved search\n\n" + as_csv(TAGS, ";").replace("PT;TI", '"pt";"ti"'),
     "a.bib": bibtex(ENTRY),
     "a.nbib": medline(ENTRY),
     "a.rss": f'<rss version="2.0" xmlns:content="http://purl.org/rss/1.0/modules/content/"><channel>'
@@ -73,9 +74,11 @@ FILES = {
 
 
 @pytest.mark.parametrize("name", FILES)
-@pytest.mark.parametrize(("ending", "encoding"), [("", "utf-8"), (".txt", "utf-16")])
-def test_a_title_and_its_abstract_and_nothing_else(tmp_path, name, ending, encoding):
-    content = FILES[name].replace("\r\n", "\n").replace("\n", "\r\n").encode(encoding)
+@pytest.mark.parametrize(
+    ("ending", "encoding", "line_end"), [("", "utf-8", "\r\n"), (".txt", "utf-16", "\r")]
+)
+def test_a_title_and_its_abstract_and_nothing_else(tmp_path, name, ending, encoding, line_end):
+    content = FILES[name].replace("\r\n", "\n").replace("\n", line_end).encode(encoding)
     assert texts(save(tmp_path, name + ending, content)) == [f"{TITLE}\n\n{ABSTRACT}"]
 
 
@@ -132,6 +135,7 @@ def test_a_notice_before_an_abstract(notice):
         "We saw (a) 12 farms and (b) 40 herds. (c) 2000 cows were milked.",
         "We used the Rind© scale. Published by a small press, it is little known.",
         "All rights reserved by the landlord pass to the heir.",
+        f"Published by {'AB' * 40} long ago.",
         "Data were not available for two caves.",
     ],
 )
@@ -264,6 +268,11 @@ def test_one_bad_bibtex_entry_spoils_no_other(tmp_path):
     path = save(tmp_path, "a.bib", content)
     assert sorted(texts(path)) == ["Cheese and #1 rind", "Whey"]
     assert len(reading(path).set_aside) == 1
+
+
+def test_a_feeds_description_may_be_plain_text(tmp_path):
+    feed = "<rss><channel><item><description>At p&lt;or=1 rinds &gt; 2 mm</description></item>"
+    assert texts(save(tmp_path, "a.rss", feed + "</channel></rss>")) == ["At p<or=1 rinds > 2 mm"]
 
 
 def test_a_cut_feed_is_reported(tmp_path):

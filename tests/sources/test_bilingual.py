@@ -76,6 +76,8 @@ FILES = {
     "roles.csv": as_csv([("Source text", "Translation"), *PAIRS]),
     "mixed.csv": as_csv([("id", "Source (English)", "text_de"), *((7, *pair) for pair in PAIRS)]),
     "no-header.csv": as_csv([(n, two, one) for n, (one, two) in enumerate(PAIRS)]),
+    "spaces.csv": "".join(f"{one}; {two}\n" for one, two in [("Source", "Target"), *PAIRS]),
+    "titled.csv": "# Exported on Monday\n" + as_csv((n, *pair) for n, pair in enumerate(PAIRS)),
     "no-header.txt": as_csv(PAIRS, "\t"),
     "no-header.xlsx": as_xlsx(first=PAIRS),
     "a.jsonl": as_jsonl({"translation": row} for row in ROWS),
@@ -270,6 +272,14 @@ def test_titles_and_scores_are_not_taken_for_sides(tmp_path):
     assert all("Derailleur" in text for text in texts(save(tmp_path, "a.csv", titled)))
     scored = as_csv([("remark", "en", "de"), *((text, 0.9, 0.1) for text in ENGLISH)])
     assert sorted(texts(save(tmp_path, "b.csv", scored))) == ENGLISH
+
+
+def test_spark_reads_units_as_the_local_engine_does(tmp_path, spark):
+    from termloom.engines.spark import SparkEngine
+
+    for name, content in FILES.items():
+        save(tmp_path, name, content)
+    assert table(tmp_path, engine=SparkEngine(spark)).equals(table(tmp_path))
 
 
 def test_gits_catalogue(shared_data):

@@ -22,7 +22,7 @@ _LABEL_WORDS = 6
 
 
 def named_header(rows: Sequence[Cells], wanted: Sequence[str]) -> int | None:
-    """The place of the first row of labels with a usual or wanted name among them."""
+    """The place of the first row of labels with a usual or wanted name, or two languages."""
     names = USUAL_NAMES.union(map(fold, wanted))
     width = usual_width(rows)
     places = [
@@ -34,7 +34,9 @@ def named_header(rows: Sequence[Cells], wanted: Sequence[str]) -> int | None:
     # Rows of data above it would show that it is a row of data too.
     places = [place for place in places if not any(map(_is_data, rows[:place]))]
     wide = [place for place in places if _filled(rows[place]) >= min(width, 2)]
-    return max(wide or places, key=lambda place: _filled(rows[place]) >= width, default=None)
+    if not places:
+        return language_header(rows[:HEADER_ROWS])
+    return max(wide or places, key=lambda place: _filled(rows[place]) >= width)
 
 
 def usual_width(rows: Sequence[Cells]) -> int:
@@ -54,7 +56,6 @@ def grid_records(
     wanted = content.options.text_column
     rows = [row for _, row in head]
     place = named_header(rows, wanted)
-    place = language_header(rows[:HEADER_ROWS]) if place is None else place
     columns: Columns | None = None
     if place is None:
         place = _unnamed_header(rows)
@@ -84,7 +85,8 @@ def grid_records(
 def _aligned_by_content(rows: Sequence[Cells], content: Content) -> Columns | None:
     """A text beside its translation, with no header. Its first row may look like one."""
     names = _names([""] * max(map(len, rows)))
-    return unheaded_columns([dict(zip(names, row, strict=False)) for row in rows], content.options)
+    sample = [dict(zip(names, row, strict=False)) for row in rows if _filled(row) > 1]
+    return unheaded_columns(sample, content.options)
 
 
 def _is_whole(row: Cells, place: int) -> bool:

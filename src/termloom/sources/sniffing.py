@@ -2,6 +2,7 @@
 
 import re
 
+from termloom.sources.bibliographic.tagged import web_of_science_columns, with_plain_line_ends
 from termloom.sources.columns import TEXT_NAMES, fold
 from termloom.sources.records import Content
 
@@ -25,15 +26,16 @@ _PREAMBLE = r"(?:.{0,100}\n){0,8}?"
 # How each export begins, by its usual extension. A text that only quotes one begins otherwise.
 _EXPORTS = {
     "nbib": r"PMID- \d+\s+[A-Z]{2}[A-Z ]{2}- ",
-    "ris": rf"{_PREAMBLE} *TY[ \t]{{1,3}}- ?\w[\w ]*\s+[A-Z][A-Z\d][ \t]{{1,3}}-",
-    "ciw": r"(?:FN .*\s+VR .*\s+)?PT [A-Z]\s*\n[A-Z][A-Z\d] |PT\t(?:\w\w\t)*TI\s",
-    "bib": r"(?:(?:%.*|Scopus\r?|EXPORT DATE.*|\r?)\n)*+"
+    "ris": rf"{_PREAMBLE} *TY[ \t]{{1,3}}[-–] ?\w[\w ]*\s+[A-Z][A-Z\d][ \t]{{1,3}}[-–]",
+    "ciw": r"(?:FN .*\s+VR .*\s+)?PT [A-Z]\s*\n[A-Z][A-Z\d] ",
+    "bib": r"(?:(?:%.*|Scopus|EXPORT DATE.*)?\n)*+"
     r"@(?:\w+ ?[{(]\s*[^\s,]*,\s*[\w-]+\s*=|(?i:string|preamble|comment) ?\{)",
     "srt": r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->|WEBVTT(?:[ \t].*)?[\r\n]",
-    "po": r'(?:(?:#.*|\r?)\n)*+(?:msgctxt ".*\s+)?msgid ".*\s+(?:".*\s+)*+msg(?:str|id_plural)',
+    "po": r'(?:(?:#.*)?\n)*+(?:msgctxt ".*\s+)?msgid ".*\s+(?:".*\s+)*+msg(?:str|id_plural)',
     "html": r"(?i)<(?:!doctype html|html[\s>])",
     "xml": rf"<(?:\?xml\s|!DOCTYPE\s|(?!article>|book>)(?:{'|'.join(XML_READERS)})[\s>])",
 }
+_WEB_OF_SCIENCE_TAGS = rf'{_PREAMBLE}"?\w\w"?([\t,;])(?: ?"?\w\w"?\1?){{2,}}+(?=\n|$)'
 _SIGNATURES = {
     "pdf": rb"%PDF-",
     "rtf": rb"\{\\rtf",
@@ -48,8 +50,16 @@ _SIGNATURES = {
 
 def export_extension(text: str) -> str | None:
     """The usual extension of an export that was saved as plain text; None for any other text."""
-    head = text[:_HEAD_CHARACTERS].lstrip()
-    return next((name for name, start in _EXPORTS.items() if re.match(start, head)), None)
+    head = with_plain_line_ends(text[:_HEAD_CHARACTERS]).lstrip()
+    for extension, start in _EXPORTS.items():
+        if re.match(start, head):
+            return extension
+    # Web of Science quotes no cell, but a spreadsheet that saves its table again does.
+    if tags := re.match(_WEB_OF_SCIENCE_TAGS, head):
+        is_untouched = tags[1] == "\t" and not re.search(r'(?m)(?:^|\t)"[^"\t]*(?:""|"\t|$)', head)
+        if web_of_science_columns(tags[0].splitlines()[-1].split(tags[1])):
+            return "ciw" if is_untouched else "csv"
+    return None
 
 
 def sniff(content: Content) -> str:

@@ -28,7 +28,8 @@ _NOTICE = re.compile(
     | (?:Crown\ )?(?i:copyright):?\ ?(?:{_SIGN}|{_YEAR}(?:[.,]|\ (?:by\ |the\ )?[A-Z]))
     | ©|Ⓒ|&copy; | \([cC]\)\ ?{_YEAR}(?:[.,]|\ (?:by\ |the\ )?[A-Z])
     | {_RESERVED}(?:[.,)]|$)
-    | (?:Published|Production\ and\ hosting)\ by\ (?:[A-Z&]\S*\s*|(?:on|behalf|of|for|and|the)\ )+$
+    | (?:Published|Production\ and\ hosting)\ by[ ]
+      (?:[A-Z&]\S*+\s*+|(?:on|behalf|of|for|and|the|de|du|für|y)\ )++$
     | This\ (?:article|work|journal)\ is\ (?:protected\ by\ copyright|©|licensed\ under)
     | This\ (?:article\ )?is\ an\ (?i:open.access\ article)
     | Copyright\ of\ .{{1,200}}\ is\ the\ property\ of

@@ -1,7 +1,7 @@
 """Exports in which each field starts with a tag, as in MEDLINE, RIS and Web of Science."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from termloom.sources.records import Share
@@ -24,9 +24,10 @@ class TaggedEntry:
         return next(iter(self.values(*tags)), "")
 
 
-def is_web_of_science(header: Collection[str]) -> bool:
-    """Its tables are headed by field tags, most of which are also the codes of languages."""
-    return "TI" in header and "AB" in header and ("PT" in header or "UT" in header)
+def web_of_science_columns(header: Iterable[str]) -> dict[str, str]:
+    """Each field tag's column, or nothing for another table. Many tags are language codes too."""
+    columns = {name.strip('" ').upper(): name for name in header}
+    return columns if len(columns.keys() & {"PT", "AU", "TI", "SO", "AB", "UT"}) > 2 else {}
 
 
 def with_plain_line_ends(text: str) -> str:

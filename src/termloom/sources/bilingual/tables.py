@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from termloom.config.languages import ALL_NAMES
 from termloom.config.options import Options
-from termloom.sources.bibliographic.tagged import is_web_of_science
+from termloom.sources.bibliographic.tagged import web_of_science_columns
 from termloom.sources.bilingual.side_language import UNDETERMINED, side_language
 from termloom.sources.bilingual.units import Unit, no_side, unit_record
 from termloom.sources.columns import (
@@ -50,8 +50,9 @@ class AlignedColumns(Columns):
 
 def table_columns(sample: Sequence[Row], options: Options) -> Columns:
     """The columns to read in any table whose columns have names."""
-    if not options.text_column and sample and is_web_of_science(sample[0]):
-        return Columns({"AB": "AB"}, "TI", "UT" if "UT" in sample[0] else None)
+    tags = web_of_science_columns(sample[0]) if sample and not options.text_column else {}
+    if text := tags.get("AB") or tags.get("TI"):
+        return Columns({text: text}, tags.get("TI") if "AB" in tags else None, tags.get("UT"))
     return headed_columns(sample, options) or choose_columns(sample, options.text_column)
 
 
@@ -87,6 +88,10 @@ def headed_columns(sample: Sequence[Row], options: Options) -> AlignedColumns | 
             sides.setdefault(code, name)
     if len(sides) < 2 or sides.keys().isdisjoint([*ALL_NAMES, options.language_code]):
         return None
+    # "Source" and "target" may also be labels beside the table's real text.
+    words = {name: sum(map(words_in, _texts(sample, name))) for name in names}
+    if max(words.values()) > _LENGTH_RATIO * max(words[name] for name in sides.values()):
+        return None
     id_ = next((name for name in names if fold(name) in (*ID_NAMES, "key")), None)
     return _columns(sides, id_, options)
 
@@ -96,7 +101,10 @@ def unheaded_columns(sample: Sequence[Row], options: Options) -> AlignedColumns 
     if options.text_column:
         return None
     names = dict.fromkeys(name for row in sample for name in row)
-    texts = {name: found for name in names if (found := _texts(sample, name))}
+    texts = {name: _texts(sample, name) for name in names}
+    # A column of remarks is mostly empty.
+    fullest = max(map(len, texts.values()), default=0)
+    texts = {name: found for name, found in texts.items() if 2 * len(found) > fullest}
     lengths = {name: sum(map(words_in, found)) / len(found) for name, found in texts.items()}
     long = [name for name in texts if _LENGTH_RATIO * lengths[name] >= max(lengths.values())]
     if len(long) < 2:

@@ -48,7 +48,8 @@ def read(content: Content) -> Iterator[Record]:
         if not isinstance(entry, Entry):
             yield Record(fault="not a valid BibTeX entry; check its braces and commas", row=line)
             continue
-        fields = {field.key.lower(): field for field in entry.fields}
+        # Stray words before a field's name become part of its key.
+        fields = {"".join(field.key.lower().split()[-1:]): field for field in entry.fields}
         title, subtitle, abstract = (
             latex_text(_value(fields[name].value, macros)) if name in fields else ""
             for name in ("title", "subtitle", "abstract")

@@ -11,6 +11,7 @@ from termloom.sources.formats import html
 from termloom.sources.records import Content, Record, UnreadableError
 
 _END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
+_TAG = re.compile(r"</\w+>|<(?:p|br|hr|img|li)\b[^<>]*>", re.IGNORECASE)
 
 
 def records(text: str, content: Content) -> Iterator[Record]:
@@ -39,6 +40,7 @@ def records(text: str, content: Content) -> Iterator[Record]:
 def _text(field: Any) -> str:
     if not field:
         return ""
-    if "html" not in field.type or "<" not in field.value:
+    # RSS does not say whether a description is HTML, and "p<or=0.05" opens no tag.
+    if "html" not in field.type or not _TAG.search(field.value):
         return str(field.value)
     return html.visible_text(html.parse_page(field.value), set())

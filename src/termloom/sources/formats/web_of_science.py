@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 
 from termloom.sources.bibliographic.abstracts import abstract_record
-from termloom.sources.bibliographic.tagged import tagged_entries, with_plain_line_ends
+from termloom.sources.bibliographic.tagged import (
+    tagged_entries,
+    web_of_science_columns,
+    with_plain_line_ends,
+)
 from termloom.sources.decoding import decode
 from termloom.sources.records import Content, Record, UnreadableError
 
@@ -28,8 +32,8 @@ def _rows(text: str, content: Content) -> Iterator[Record]:
     row = 0
     for number, line in enumerate(text.split("\n"), 1):
         cells = line.split("\t")
-        if "TI" in cells and not {"PT", "UT"}.isdisjoint(cells):
-            tags = cells
+        if len(cells[0]) == 2 and web_of_science_columns(cells):
+            tags = [name.strip().upper() for name in cells]
         elif tags and line.strip():
             row += 1
             if content.share.has(row):
