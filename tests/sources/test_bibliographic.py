@@ -214,7 +214,8 @@ ARTICLE = """<article xml:lang="en"><front><journal-meta><journal-title>Dairy</j
 </fn> salt<sup><xref ref-type="bibr">4</xref></sup> at <inline-formula><tex-math>\\pi</tex-math>
 </inline-formula>.</p><disp-formula>x=y</disp-formula><code>int main</code><table-wrap><table><tr>
 <td>goat</td><td>milk</td></tr></table></table-wrap></sec></body><back><ack><p>Thanks</p></ack>
-<ref-list><ref>Editor 2001</ref></ref-list><app-group><app><p>Brine.</p></app></app-group></back>
+<ref-list><ref>Editor 2001</ref></ref-list><app-group><app><p>Brine.</p></app></app-group><fn-group>
+<fn fn-type="conflict"><p>None.</p></fn><fn><p>Or whey.</p></fn></fn-group></back>
 <sub-article article-type="referee-report"><body><p>Reject.</p></body></sub-article></article>"""
 
 
@@ -224,7 +225,7 @@ def test_an_article_as_it_is_read(tmp_path):
     assert row["id"] == "10.1/x"
     assert row["text"].split("\n\n") == [
         *["Cheese", "It ripens.", "Caves", "A washed rind holds salt at ….", "Mostly."],
-        *["goat", "milk", "Brine."],
+        *["goat", "milk", "Brine.", "Or whey."],
     ]
     assert [row["text"][span["start"] : span["end"]] for span in row["markup"]] == [
         "Caves",

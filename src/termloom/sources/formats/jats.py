@@ -12,7 +12,11 @@ from termloom.sources.records import Content, Record, UnreadableError
 from termloom.text.languages import word_set
 
 _ARTICLES = ("article", "book", "book-part-wrapper")
-_PARTS = word_set("front front-stub book-meta body book-body book-part back book-back floats-group")
+_PARTS = word_set(
+    "front front-stub book-meta body book-body book-part back book-back floats-group floats-wrap"
+)
+# Footnotes about the authors and their funding.
+_DECLARATIONS = word_set("con conflict coi-statement financial-disclosure supported-by equal")
 _LEFT_OUT = word_set(
     "ack aff alt-text alt-title attrib author-notes bio code contrib-group disp-formula "
     "element-citation funding-group history index-term journal-meta kwd-group label mixed-citation "
@@ -21,7 +25,7 @@ _LEFT_OUT = word_set(
 # Of the front and back matter, only these are about the article's subject.
 _KEPT_IN = {
     "book-part-meta": word_set("title-group abstract"),
-    "back": word_set("app app-group glossary def-list"),
+    "back": word_set("app app-group glossary def-list fn-group"),
 }
 _INLINE = word_set(
     "abbrev alternatives email ext-link fixed-case inline-graphic named-content overline roman "
@@ -69,7 +73,7 @@ def _record(article: Element, language: str) -> Record:
         ]
 
     titles = in_front("article-title", "book-title", "trans-title")
-    abstracts = in_front("abstract", "trans-abstract")
+    abstracts = in_front("subtitle", "trans-subtitle", "abstract", "trans-abstract")
     # Text that is wholly in another language is read, so that the run can say so.
     known = {code for code, _ in titles + abstracts}
     wanted = ("", language if language in known or not own else own)
@@ -109,7 +113,7 @@ def _element(element: Element, before: str) -> str:
     if name == "inline-formula":
         math = element.find(".//{*}math")
         return GAP if math is None else formula_text(math)
-    if name in _LEFT_OUT:
+    if name in _LEFT_OUT or element.get("fn-type", "").lower() in _DECLARATIONS:
         return "" if name == "index-term" else "\n\n"
     if name == "xref" and element.get("ref-type") in ("bibr", "fn", "table-fn", "aff"):
         return _CITATION
