@@ -6,7 +6,7 @@ import re
 import shutil
 from html import escape
 from itertools import cycle
-from textwrap import wrap
+from textwrap import fill, wrap
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
@@ -143,6 +143,25 @@ def _zip(parts, path):
             archive.writestr(name, xml)
 
 
+def _html(paragraphs):
+    return "".join(f"<p>{escape(text)}</p>\n" for text in paragraphs)
+
+
+def _latex(paragraphs):
+    body = re.sub(r"[%&$#_{}]", r"\\\g<0>", "\n\n".join(map(fill, paragraphs)))
+    return f"\\documentclass{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _epub(paragraphs, path):
+    item = '<item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>'
+    parts = {
+        "META-INF/container.xml": '<container><rootfile full-path="a.opf"/></container>',
+        "a.opf": f'<package>{item}<itemref idref="a"/></package>',
+        "a.xhtml": _html(paragraphs),
+    }
+    _zip(parts, path)
+
+
 def _pptx(paragraphs, path):
     """A slide for each paragraph, with only the parts that hold text."""
     numbers = range(len(paragraphs))
@@ -210,7 +229,10 @@ _TABLES = {
 _DOCUMENTS = {
     "txt": _text("\n\n".join),
     "md": _text("\n\n".join),
-    "html": _text(lambda paragraphs: "".join(f"<p>{escape(text)}</p>\n" for text in paragraphs)),
+    "rst": _text(lambda paragraphs: "\n\n".join(map(fill, paragraphs))),
+    "tex": _text(_latex),
+    "html": _text(_html),
+    "epub": _epub,
     "nxml": _text(_jats),
     "srt": _text(lambda paragraphs: _cues(paragraphs, ",")),
     "vtt": _text(lambda paragraphs: "WEBVTT\n\n" + _cues(paragraphs, ".")),

@@ -6,6 +6,7 @@ import io
 import json
 import textwrap
 import zipfile
+from urllib.parse import quote
 
 import polars as pl
 
@@ -49,6 +50,17 @@ def pages_of(path, *words):
     return [place_of(row, row["text"].index(word))[0] for word in words]
 
 
+def marks(path):
+    """The marked words of the first passage, each with its kind."""
+    row = table(path).row(0, named=True)
+    return [(row["text"][mark["start"] : mark["end"]], mark["kind"]) for mark in row["markup"]]
+
+
+def line_of(path, words):
+    row = table(path).row(0, named=True)
+    return place_of(row, row["text"].index(words)).line
+
+
 def save(folder, name, content):
     path = folder / name
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -72,6 +84,24 @@ def as_zip(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return data.getvalue()
+
+
+def as_epub(chapters, more=None):
+    """A chapter that is None is listed, but missing."""
+    items = "".join(
+        f'<item id="c{number}" href="text/{quote(name)}" media-type="application/xhtml+xml"/>'
+        for number, name in enumerate(chapters)
+    )
+    spine = "".join(f'<itemref idref="c{number}"/>' for number in range(len(chapters)))
+    return as_zip(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfile full-path="OPS/a.opf"/></container>',
+            "OPS/a.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
+            **{f"OPS/text/{name}": chapters[name] for name in sorted(chapters) if chapters[name]},
+            **(more or {}),
+        }
+    )
 
 
 def as_xlsx(**sheets):

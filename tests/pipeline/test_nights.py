@@ -18,6 +18,7 @@ from termloom.pipeline.run import begin_run, load_run
 from termloom.pipeline.score import score
 from tests.changing_corpus import KINDS, ChangingCorpus
 from tests.saved_files import save, table
+from tests.sites import save_site
 from tests.stored_runs import Stored, pass_checks
 
 
@@ -88,6 +89,19 @@ def test_every_night_equals_a_rebuild_on_spark(nightly, spark):
 
     nightly.stored.engine = LakeEngine(spark)
     run_series(nightly, mixed_nights=2)
+
+
+def test_furniture_goes_and_comes_back_as_a_site_grows_and_shrinks(nightly):
+    site = nightly.corpus.folder / "site"
+    save_site(site, "table")
+    nightly.corpus.settings["dedupe"] = True
+    save(site, "old/fan.html", (site / "fan.html").read_text())
+    for gone in ("", "valve.html", "rotor.html"):
+        if gone:
+            (site / gone).unlink()
+        nightly.night()
+        documents = nightly.run.engine.collect(nightly.run.load("documents"))
+        assert documents["text"].str.contains("Report a bug").any() == (gone == "rotor.html")
 
 
 def test_a_folder_that_was_emptied_fails_until_it_is_restored(nightly):

@@ -10,8 +10,9 @@ import xlsxwriter
 from termloom.config.options import Options
 from termloom.errors import TermloomError
 from termloom.sources.files import distinct, find_files
-from termloom.sources.formats import html, xlsx
+from termloom.sources.formats import xlsx
 from termloom.sources.records import Content
+from termloom.sources.web_pages import parser
 from tests.saved_files import save, table, texts
 
 
@@ -72,4 +73,4 @@ def test_deep_nesting_keeps_its_text_in_linear_time(tmp_path, tags):
 
 def test_a_long_shallow_page_is_parsed_unchanged():
     markup = "<div><p>a<br><svg><path/></svg><script>'<div>'</script><!-- <div> --></div>" * 1_000
-    assert html.parse_page(markup).html == html.LexborHTMLParser(markup).html
+    assert parser.parse_page(markup).html == parser.LexborHTMLParser(markup).html

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from termloom.config.options import Options
 from termloom.sources import formats
 from termloom.sources.decoding import decode
-from termloom.sources.formats.html import parse_page
+from termloom.sources.markup import without_markers
 from termloom.sources.records import Content, UnreadableError
+from termloom.sources.web_pages.parser import parse_page
 
 if TYPE_CHECKING:
     from termloom.bootcat.fetching import Fetcher, Reply
@@ -55,7 +56,7 @@ def main_text(reply: "Reply") -> tuple[str, str]:
     records = list(formats.read(content))
     if records and records[0].fault:
         raise UnreadableError(records[0].fault)
-    return title, "\n\n".join(record.text for record in records)
+    return title, without_markers("\n\n".join(record.text for record in records))
 
 
 def _without_menus(markup: str) -> tuple[str, str]:

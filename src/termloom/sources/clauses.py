@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from termloom.sources.markup import CLOSE, LINE, OPEN, PAGE, with_stated_lines
+from termloom.sources.markup import BLOCK, CLOSE, LINE, OPEN, PAGE, with_stated_lines
 from termloom.sources.records import Record
 from termloom.text.markers import LEAD, MARKER
 
@@ -48,7 +48,7 @@ def _pieces(marked: str, spans: Sequence[slice]) -> Iterator[str]:
     def take() -> str:
         _, marker = markers.popleft()
         kind = marker[1:2]
-        if kind in (PAGE, LINE):
+        if kind in (PAGE, LINE, BLOCK):
             place[kind] = marker
         elif kind == OPEN:
             opened.append(marker)

@@ -9,7 +9,7 @@ import numpy.typing as npt
 import polars as pl
 
 from termloom.sources.passages import with_hashes
-from termloom.sources.tables import DOCUMENTS
+from termloom.sources.places import OFFSET_COLUMNS
 
 _Offsets = npt.NDArray[np.int64]
 
@@ -45,7 +45,7 @@ def without_paragraphs(passages: pl.DataFrame, unwanted: pl.Series) -> pl.DataFr
         row, start = pl.col("row"), pl.col("start")
         edges = table.select("^(start|end)$")
         table = table.with_columns(moved(table["row"].to_numpy(), edge) for edge in edges)
-        if name == "markup":
+        if "end" in table.columns:
             table = table.filter(start < pl.col("end"))
         else:
             table = table.filter(start < lengths[table["row"]]).unique(
@@ -56,10 +56,9 @@ def without_paragraphs(passages: pl.DataFrame, unwanted: pl.Series) -> pl.DataFr
         return rows.join(lists, "row", "left", maintain_order="left")[name]
 
     edited = passages.with_columns(
-        *map(moved_lists, ("markup", "pages", "lines")),
+        *map(moved_lists, (*OFFSET_COLUMNS, "foreign")),
         moved(np.arange(len(passages)), passages["title_length"]),
         text=pl.Series(texts, dtype=pl.String),
-        foreign=pl.lit(None, DOCUMENTS["foreign"]),
         edited=True,
     )
     return with_hashes(edited)

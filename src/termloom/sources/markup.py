@@ -11,6 +11,7 @@ it starts or ends. Markers in `Record.title` are dropped.
 
 import re
 from enum import IntFlag
+from functools import cache
 
 from termloom.text.markers import LEAD, without_markers
 
@@ -25,7 +26,7 @@ class Markup(IntFlag):
 
 
 # A marker's label is one of these, and then a number. An empty label is a line break of the file.
-PAGE, LINE, OPEN, CLOSE = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
+PAGE, LINE, OPEN, CLOSE, BLOCK = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4", "\ufdd5"
 DIGITS = {str(digit): chr(0xFDE0 + digit) for digit in range(10)}
 _TO_LABEL = str.maketrans(DIGITS)
 _FROM_LABEL = str.maketrans({label: digit for digit, label in DIGITS.items()})
@@ -36,9 +37,13 @@ def marked(text: str, markup: Markup) -> str:
     """Marks may be nested, and joined with `|`. White space at the edges stays outside."""
     if not (words := text.strip()):
         return text
-    opening = "".join(_marker(OPEN, kind.value) for kind in markup)
-    closing = "".join(_marker(CLOSE, kind.value) for kind in markup)
+    opening, closing = _markers_around(markup)
     return text.replace(words, opening + words + closing, 1)
+
+
+@cache
+def _markers_around(markup: Markup) -> tuple[str, ...]:
+    return tuple("".join(_marker(side, kind.value) for kind in markup) for side in (OPEN, CLOSE))
 
 
 def at_page(number: int) -> str:
@@ -53,6 +58,11 @@ def at_line(number: int) -> str:
     `Record.verbatim`, and its lines are counted on from `Record.line` and from each such marker.
     """
     return _marker(LINE, number)
+
+
+def in_block(number: int) -> str:
+    """What follows is in this block of `Record.layout`, counted from 1. With 0, it is in none."""
+    return _marker(BLOCK, number)
 
 
 def with_stated_lines(text: str, first: int = 1) -> str:

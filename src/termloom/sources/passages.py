@@ -156,6 +156,7 @@ def _cut(document: pl.DataFrame) -> pl.DataFrame:
     return shared[[0] * len(spans)].with_columns(
         *places,
         translations=pl.when(part == 0).then("translations"),
+        layout=pl.when(part == 0).then("layout"),
         text=pl.Series([text[start:end] for start, end in spans]),
         tags=pl.Series([tags and tags[start:end] for start, end in spans], dtype=pl.String),
         part=part,

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from termloom.sources.markup import CLOSE, DIGITS, LINE, OPEN, PAGE
+from termloom.sources.markup import BLOCK, CLOSE, DIGITS, LINE, OPEN, PAGE
 from termloom.sources.tables import DOCUMENTS
 
 # The columns that `place_of` reads.
 PLACE_COLUMNS = ("line", "lines", "pages")
+# The columns that hold offsets into `text`.
+OFFSET_COLUMNS = ("markup", "pages", "lines", "blocks")
 
 
 class Place(NamedTuple):
@@ -35,10 +37,10 @@ def _number_at(
 
 
 def with_places(documents: pl.DataFrame, markers: pl.DataFrame) -> pl.DataFrame:
-    """Add the three columns. The markers' offsets are into `text`."""
+    """Add the OFFSET_COLUMNS. The markers' offsets are into `text`."""
     if markers.is_empty():
         return documents.with_columns(
-            pl.lit(None, DOCUMENTS[name]).alias(name) for name in ("markup", "pages", "lines")
+            pl.lit(None, DOCUMENTS[name]).alias(name) for name in OFFSET_COLUMNS
         )
     label, kind = pl.col("label"), pl.col("kind")
     digits = label.str.slice(1).str.replace_many(list(DIGITS.values()), list(DIGITS))
@@ -49,6 +51,7 @@ def with_places(documents: pl.DataFrame, markers: pl.DataFrame) -> pl.DataFrame:
     ).filter(pl.col("number").is_not_null() | (kind == ""))
     tables = {
         "markup": _spans(markers.filter(kind.is_in([OPEN, CLOSE]))),
+        "blocks": _changes(markers.filter(kind == BLOCK)),
         "pages": _changes(markers.filter(kind == PAGE)),
         "lines": _changes(_counted(markers.filter(kind.is_in([LINE, ""])), documents["line"])),
     }
@@ -91,9 +94,9 @@ def _spans(markers: pl.DataFrame) -> pl.DataFrame:
 
 
 def cut_places(document: pl.DataFrame, spans: Sequence[tuple[int, int]]) -> list[pl.Series]:
-    """The three columns for the passages of one document, each with offsets of its own."""
+    """The OFFSET_COLUMNS for the passages of one document, each with offsets of its own."""
     columns = []
-    for name in ("markup", "pages", "lines"):
+    for name in OFFSET_COLUMNS:
         whole = document[name].item()
         cut = _cut_markup if name == "markup" else _cut_changes
         parts = [None if whole is None else cut(whole.struct.unnest(), *span) for span in spans]

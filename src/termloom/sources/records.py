@@ -41,6 +41,8 @@ class Record(NamedTuple):
     # A unit of a bilingual file has the side in the corpus's language as its `text`.
     translations: Mapping[str, str] | None = None  # its other sides, by language code ("de")
     state: UnitState | None = None
+    site: str | None = None  # for a web page, a name that the pages of one template share
+    layout: str | None = None  # and its blocks that may be furniture: see web_pages/layout.py
 
 
 @dataclass(frozen=True)

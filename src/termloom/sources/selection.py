@@ -9,6 +9,7 @@ from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.errors import TermloomError
 from termloom.sources.citations import citations_in, superseded
+from termloom.sources.furniture import FEWEST_PAGES, without_furniture
 from termloom.sources.identity import count_duplicates, documents_in, split_duplicates
 from termloom.sources.other_languages import OtherLanguages, without_other_languages
 from termloom.sources.summary import Outcome, SetAside, require_usable, set_aside_in, summarise
@@ -77,6 +78,13 @@ def select_documents(
         if outdated_records := sum(sizes.values()):
             left_out.append(documents.join(outdated.select("doc"), "doc", "semi"))
             documents = documents.join(outdated.select("doc"), "doc", "anti")
+
+    if sum(outcome.web_pages for outcome in outcomes) >= FEWEST_PAGES:
+        documents, originals, emptied = without_furniture(documents, engine)
+        count, empty = count - emptied, empty + emptied
+        if not count:
+            raise TermloomError(f"the pages in {where} hold only navigation; add those with text")
+        left_out.append(originals)
 
     other_languages = None
     if sorted_out := without_other_languages(documents, options, engine):

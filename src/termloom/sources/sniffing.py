@@ -39,6 +39,7 @@ _WEB_OF_SCIENCE_TAGS = rf'{_PREAMBLE}"?\w\w"?([\t,;])(?: ?"?\w\w"?\1?){{2,}}+(?=
 _SIGNATURES = {
     "pdf": rb"%PDF-",
     "rtf": rb"\{\\rtf",
+    "tex": rb"(?:\s|%.*\n)*+\\documentclass",
     "gz": rb"\x1f\x8b",
     "parquet": rb"PAR1[\x00-\x1f]",
     "html": rb"(?is)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|title|body|div|p>|h1)",
@@ -67,7 +68,7 @@ def sniff(content: Content) -> str:
     if head.startswith(b"PK\x03\x04"):
         parts = {"docx": b"word/document.xml", "xlsx": b"xl/workbook.xml"}
         parts |= {"pptx": b"ppt/presentation.xml", "odt": b"vnd.oasis.opendocument.text"}
-        parts |= {"odp": b"vnd.oasis.opendocument.presentation"}
+        parts |= {"odp": b"vnd.oasis.opendocument.presentation", "epub": b"application/epub+zip"}
         return next((name for name, part in parts.items() if part in content.data), "zip")
     for extension, signature in _SIGNATURES.items():
         if re.match(signature, head):

@@ -26,6 +26,7 @@ class Outcome:
     documents: int = 0
     empty: int = 0
     citations: int = 0  # records and deletions in PubMed XML
+    web_pages: int = 0
     sources: list[str] = field(default_factory=list)  # its own name, or its members'
     categories: list[str] = field(default_factory=list)
     faults: list[tuple[str, str]] = field(default_factory=list)
@@ -34,13 +35,14 @@ class Outcome:
 def summarise(parsed: nw.LazyFrame, engine: Engine) -> dict[str, Outcome]:
     groups = (
         parsed.filter(nw.col("part") == 0)
-        .with_columns(empty=nw.col("text") == "")
-        .group_by("file", "source", "category", "fault", "empty", "deleted")
+        .with_columns(empty=nw.col("text") == "", is_page=~nw.col("site").is_null())
+        .group_by("file", "source", "category", "fault", "empty", "deleted", "is_page")
         .agg(rows=nw.len(), line=nw.col("line").min(), citations=nw.col("pmid").count())
     )
     outcomes: dict[str, Outcome] = {}
     table = engine.collect(groups).sort("source", "line", "fault", "category")
-    for file, source, category, fault, empty, deleted, rows, line, citations in table.iter_rows():
+    for row in table.iter_rows():
+        file, source, category, fault, empty, deleted, is_page, rows, line, citations = row
         outcome = outcomes.get(file) or outcomes.setdefault(file, Outcome())
         if category is not None and category not in outcome.categories:
             outcome.categories.append(category)
@@ -53,6 +55,7 @@ def summarise(parsed: nw.LazyFrame, engine: Engine) -> dict[str, Outcome]:
         elif not deleted:
             outcome.empty += rows
         outcome.citations += citations
+        outcome.web_pages += rows * is_page
         if (citations or not empty) and source not in outcome.sources[-1:]:
             outcome.sources.append(source)
     return outcomes

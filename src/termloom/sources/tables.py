@@ -31,6 +31,10 @@ DOCUMENTS = pl.Schema(
         "foreign": pl.List(pl.Struct({"start": pl.Int32, "end": pl.Int32, "language": pl.String})),
         "own_characters": pl.Int32,
         "edited": pl.Boolean,  # true if paragraphs were taken out after reading (see editing.py)
+        # For web pages, what furniture.py decides by.
+        "site": pl.String,
+        "layout": pl.String,  # in the first part only
+        "blocks": _CHANGES,
     }
 )
 

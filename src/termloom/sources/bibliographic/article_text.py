@@ -3,9 +3,9 @@
 import re
 from xml.etree.ElementTree import Element
 
-from termloom.sources.bilingual.placeholders import GAP
 from termloom.sources.elements import local_name
 from termloom.sources.notes import is_note_mark
+from termloom.sources.placeholders import GAP
 
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _EXPONENT = re.compile(r"[-+−–]?\d+")

@@ -3,8 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
-from termloom.sources.bilingual.placeholders import GAP
 from termloom.sources.elements import local_name
+from termloom.sources.placeholders import GAP
 
 _PAIRED = frozenset({"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em"})
 _ALONE = frozenset({"ph", "ut", "x", "cp"})

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-# Stands for a placeholder or a formula. It ends a phrase, as the words around it are not adjacent.
-GAP = "…"
+from termloom.sources.placeholders import GAP
 
 # ICU's "{n, plural, one {a file} other {# files}}" shows one branch. The last is the general one.
 _CHOICE = re.compile(

@@ -21,9 +21,12 @@ class Format:
 
 
 FORMATS = (
-    Format("text", "text", "txt text rst", 50),
-    Format("markdown", "Markdown", "md markdown", 10),
-    Format("html", "HTML", "html htm xhtml", 10),
+    Format("text", "text", "txt text", 50),
+    Format("markdown", "Markdown", "md markdown mdx", 3),
+    Format("rst", "reStructuredText", "rst rest", 5),
+    Format("latex", "LaTeX", "tex latex ltx", 5),
+    Format("epub", "EPUB", "epub", 1),
+    Format("html", "HTML", "html htm xhtml", 4),
     Format("pdf", "PDF", "pdf", 0.5),
     Format("docx", "DOCX", "docx docm dotx", 4),
     Format("pptx", "PPTX", "pptx pptm ppsx", 10),
@@ -51,7 +54,7 @@ FORMATS = (
     Format("zip", "zip", "zip", 3, shared=True),
 )
 _BY_EXTENSION = {name: format_ for format_ in FORMATS for name in format_.extensions.split()}
-_NEVER_EMPTY = {"pdf", "docx", "pptx", "opendocument", "xlsx", "parquet", "gzip", "zip"}
+_NEVER_EMPTY = {"epub", "pdf", "docx", "pptx", "opendocument", "xlsx", "parquet", "gzip", "zip"}
 _BY_EXTENSION[""] = _BY_EXTENSION["txt"]
 
 

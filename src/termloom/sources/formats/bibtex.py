@@ -11,8 +11,8 @@ from bibtexparser.splitter import Splitter
 
 from termloom.sources.bibliographic.abstracts import abstract_record
 from termloom.sources.bibliographic.tagged import with_plain_line_ends
-from termloom.sources.bilingual.placeholders import GAP
 from termloom.sources.decoding import decode
+from termloom.sources.placeholders import GAP
 from termloom.sources.records import Content, Record, UnreadableError
 
 # A damaged entry is reported as a fault, so the parser need not print it as well.

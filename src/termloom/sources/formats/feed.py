@@ -43,4 +43,4 @@ def _text(field: Any) -> str:
     # RSS does not say whether a description is HTML, and "p<or=0.05" opens no tag.
     if "html" not in field.type or not _TAG.search(field.value):
         return str(field.value)
-    return html.visible_text(html.parse_page(field.value), set())
+    return html.fragment_text(field.value)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from termloom.sources.bibliographic.article_text import formula_text, superscript
-from termloom.sources.bilingual.placeholders import GAP
 from termloom.sources.elements import XML_LANG, events, local_name
 from termloom.sources.markup import Markup, marked
+from termloom.sources.placeholders import GAP
 from termloom.sources.records import Content, Record, UnreadableError
 from termloom.text.languages import word_set
 
