@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from ctypes import byref, c_double, create_string_buffer
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import atan2, degrees, hypot
 from struct import Struct
 from typing import NamedTuple
@@ -16,6 +16,9 @@ from termloom.sources.fonts import is_monospaced
 SLANT = 20
 # A character's box is about this many times as high as its font's size.
 BOX_HEIGHT = 1.15
+# The width of a space, in heights of a box.
+SPACE = 0.23
+_LIGATURE = re.compile("f[fil]")
 _RECTANGLE = Struct("4f")
 # The short names are TeX's fonts.
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|-medi(?!um)|^(?:cm|sf|ec)(?:ss)?(?:bx|sx|b\d)")
@@ -48,6 +51,7 @@ class Characters:
         self._rectangle, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._pointer = byref(self._rectangle)
         self._name, self._x, self._y = create_string_buffer(128), c_double(), c_double()
+        self._widths: dict[tuple[str, float], dict[str, float]] = {}
         self._load(page)
         places = range(0, len(self.text), len(self.text) // 20 + 1)
         turns = Counter(round(self._angle(at) / 90) % 4 for at in places if self.text[at].strip())
@@ -56,8 +60,11 @@ class Characters:
             page.set_rotation(self._turn)
             self._load(page)
         self.page = self._upright(*page.get_bbox())
+        # The ends of a line are asked about several times, and each call to PDFium is slow.
+        self.box, self.font = cache(self._box), cache(self._font)
+        self.is_one_run = cache(self._is_one_run)
 
-    def box(self, place: int) -> Box:
+    def _box(self, place: int) -> Box:
         # This is called for each word, so it avoids pypdfium2's method and Box's constructor.
         raw.FPDFText_GetLooseCharBox(self._raw, place, self._pointer)
         box = tuple.__new__(Box, _RECTANGLE.unpack(self._rectangle))
@@ -76,7 +83,7 @@ class Characters:
         # A bitmap font may have a scale of its own.
         return size if height / 3 < size < height * 5 else max(height / BOX_HEIGHT, 1.0)
 
-    def font(self, place: int) -> str:
+    def _font(self, place: int) -> str:
         self._name.value = b""
         raw.FPDFText_GetFontInfo(self._raw, place, self._name, len(self._name), None)
         # A subset of a font has a prefix such as "ABCDEF+".
@@ -85,9 +92,27 @@ class Characters:
     def face(self, place: int) -> Face:
         return _face(self.font(place))
 
-    def is_one_run(self, start: int, end: int) -> bool:
+    def _is_one_run(self, start: int, end: int) -> bool:
         """Whether these characters were drawn in one go, and so in one font and size."""
         return raw.FPDFText_CountRects(self._raw, start, end - start) == 1
+
+    def slack(self, start: int, end: int, first: Box) -> float | None:
+        """How much wider a run is than its letters and ordinary spaces, if that can be told."""
+        text, font = self.text[start:end], self.font(start)
+        widths = self._widths.setdefault(
+            (font, round(first.height, 1)), {" ": SPACE * first.height}
+        )
+        try:
+            natural = sum(map(widths.__getitem__, text))
+        except KeyError:
+            # Each letter of a ligature has the box of the whole, and fonts with no name look alike.
+            if not font or _LIGATURE.search(text):
+                return None
+            for letter in set(text) - widths.keys():
+                box = self.box(start + text.index(letter))
+                widths[letter] = box.right - box.left
+            natural = sum(map(widths.__getitem__, text))
+        return self.box(end - 1).right - first.left - natural
 
     def slants(self, place: int) -> bool:
         return SLANT < (self._angle(place) - self._turn) % 360 < 360 - SLANT

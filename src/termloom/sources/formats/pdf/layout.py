@@ -20,6 +20,7 @@ SIDE_MARGIN = 0.27
 # In font sizes. Only lines of running text, as in a manuscript, may be further apart than the
 # first, and none further than the second.
 WIDEST_PITCH, WIDEST_PROSE_PITCH = 2.5, 3.5
+USUAL_PITCH = 1.2
 # Lines that are this many times further apart than usual have a gap between them.
 GAP = 1.25
 _PROSE_CHARACTERS = 40
@@ -60,9 +61,11 @@ class _Spacing:
                 distances[round(line.size)].append(above.baseline - line.baseline)
         self._pitches = {size: sorted(found)[len(found) // 4] for size, found in distances.items()}
 
+    def _pitch(self, line: Line) -> float:
+        return self._pitches.get(round(line.size), USUAL_PITCH * line.size)
+
     def is_gap(self, distance: float, above: Line, line: Line) -> bool:
-        pitch = max(self._pitches.get(round(x.size), 1.2 * x.size) for x in (above, line))
-        if distance > GAP * pitch:
+        if distance > GAP * self._pitch(above) and distance > GAP * self._pitch(line):
             return True
         return distance > WIDEST_PITCH * above.size and not stops_mid_sentence(above.text)
 

@@ -22,11 +22,13 @@ DROP_CAP = 1.7
 # PDFium gives a hyphen at a line's end as one of these, and leaves out the line break.
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")
 _WORD = re.compile(rf"[^\s\x01{FILLER}][^\s\x01]*")
+_TRIMMED = re.compile(rf"[^\s\x01{FILLER}](?:.*[^\s\x01])?")
 _MARKED = re.compile(NOTE_MARK)
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?=[A-ZÀ-Þ][a-zß-ÿ]{2})")
 _INITIAL = re.compile(r"[“‘„«\"]?[A-ZÀ-Þ]['’]?")
 _MOST_IN_A_ROW = 8
 
+# A word, or the whole of a plain line, with the box of its first character.
 Word = tuple[re.Match[str], Box]
 Run = tuple[str, Face]
 
@@ -68,16 +70,23 @@ def page_lines(characters: Characters, language: str) -> tuple[list[Line], list[
     rows: list[list[Word]] = []
     across = []
     for match in _LINE.finditer(text):
-        found = list(_WORD.finditer(text, *match.span()))
-        if found and (characters.slants(found[0].start()) or characters.slants(found[-1].start())):
-            across.append(_spelt(" ".join(x[0] for x in found if characters.slants(x.start()))))
-            found = [word for word in found if not characters.slants(word.start())]
-        words = [(word, characters.box(word.start())) for word in found]
+        if not (line := _TRIMMED.search(text, *match.span())):
+            continue
+        words = [(line, characters.box(line.start()))]
+        if characters.slants(line.start()) or characters.slants(line.end() - 1):
+            words = _in_words(characters, words)
+            slanting = [word for word, _ in words if characters.slants(word.start())]
+            across += [_spelt(" ".join(word[0] for word in slanting))] if slanting else []
+            words = [(word, box) for word, box in words if not characters.slants(word.start())]
+        elif not _is_plain(characters, *words[0]):
+            words = _in_words(characters, words)
         if words and rows and _continues_line(characters, rows[-1][-1], words[0]):
-            rows[-1] += words
+            rows[-1][-1:] = _in_words(characters, [rows[-1][-1], *words])
         elif words:
             rows.append(words)
-    rows = [part for row in _without_overprint(rows) for part in _apart_from_drop_cap(row)]
+    rows = [
+        part for row in _without_overprint(characters, rows) for part in _apart_from_drop_cap(row)
+    ]
     return [
         Line([_piece(characters, *piece) for piece in _split(characters, row)]) for row in rows
     ], across
@@ -85,6 +94,19 @@ def page_lines(characters: Characters, language: str) -> tuple[list[Line], list[
 
 def is_initial(text: str) -> bool:
     return _INITIAL.fullmatch(text) is not None
+
+
+def _is_plain(characters: Characters, line: re.Match[str], box: Box) -> bool:
+    """Whether a line has one font and no wide gap. Finding each word's box takes most time."""
+    if not line[0][:-1].isprintable() or "  " in line[0] or not characters.is_one_run(*line.span()):
+        return False
+    slack = characters.slack(line.start(), line.end(), box)
+    return slack is not None and abs(slack) < COLUMN_GAP * box.height
+
+
+def _in_words(characters: Characters, row: list[Word]) -> list[Word]:
+    words = (word for text, _ in row for word in _WORD.finditer(text.string, *text.span()))
+    return [(word, characters.box(word.start())) for word in words]
 
 
 def _continues_line(characters: Characters, last: Word, first: Word) -> bool:
@@ -96,7 +118,7 @@ def _continues_line(characters: Characters, last: Word, first: Word) -> bool:
     return abs(box.left - end.right) < max(end.height, box.height) and box.left > last[1].left
 
 
-def _without_overprint(rows: list[list[Word]]) -> list[list[Word]]:
+def _without_overprint(characters: Characters, rows: list[list[Word]]) -> list[list[Word]]:
     at_height: dict[int, list[list[Word]]] = defaultdict(list)
     kept = []
     for row in rows:
@@ -107,19 +129,19 @@ def _without_overprint(rows: list[list[Word]]) -> list[list[Word]]:
             if at in at_height
             for x in at_height[at][-_MOST_IN_A_ROW:]
         ]
-        earlier = [
-            x
-            for x in near
-            if x[0][1].left <= row[-1][1].left + 2 and row[0][1].left <= x[-1][1].left + 2
-        ]
+        earlier = [word for other in near if _overlap(characters, row, other) for word in other]
         spellings = [word[0] for word, _ in row]
-        doubled = any(map(eq, spellings, spellings[1:]))
-        if earlier or doubled:
-            row = _new_words(row, [word for words in earlier for word in words])
+        if earlier or any(map(eq, spellings, spellings[1:])):
+            row = _new_words(_in_words(characters, row), _in_words(characters, earlier))
         if row:
             at_height[level].append(row)
             kept.append(row)
     return kept
+
+
+def _overlap(characters: Characters, one: list[Word], other: list[Word]) -> bool:
+    left, right = sorted((one, other), key=lambda row: row[0][1].left)
+    return right[0][1].left < characters.box(left[-1][0].end() - 1).right
 
 
 def _new_words(words: list[Word], earlier: list[Word]) -> list[Word]:

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from termloom.sources.formats.pdf.blocks import Block, Place, is_same_size
+from termloom.sources.formats.pdf.characters import Face
 from termloom.sources.running_heads import IN_MARGIN, find_running_heads, stops_mid_sentence
 from termloom.sources.styled_text import Style, StyledText
 
@@ -31,15 +33,15 @@ def document_text(pages: list[list[Block]]) -> str:
         for number, (text.page, line) in enumerate(lines, 1):
             for count, (words, face) in enumerate(line, 1):
                 ends_line = count == len(line) and number < len(lines)
-                style = Style(
-                    bold=face.bold,
-                    italic=face.italic,
-                    code=face.monospaced,
-                    heading=heading and not face.monospaced,
-                )
-                text.add(words + "\n" * ends_line, style)
+                text.add(words + "\n" * ends_line, _style(face, heading))
         text.end_paragraph()
     return text.marked_text()
+
+
+@cache
+def _style(face: Face, heading: bool) -> Style:
+    is_heading = heading and not face.monospaced
+    return Style(bold=face.bold, italic=face.italic, code=face.monospaced, heading=is_heading)
 
 
 def _without_furniture(pages: list[list[Block]]) -> list[Block]:
