@@ -69,6 +69,12 @@ def test_headings_follow_their_text_and_the_user_is_told(tmp_path):
     assert len(texts(tmp_path, keep_other_languages=True)) == 2
 
 
+def test_short_lines_of_a_half_translated_page_are_judged_by_all_their_words(tmp_path):
+    german = [PROSE["de"], "Weitere Einstellungen", PROSE["de"]]
+    page = [german[0], "Blending Options", german[1], EN, "Split view", german[2]]
+    assert texts(save(tmp_path, "a.txt", "\n\n".join(page)), language="de") == ["\n\n".join(german)]
+
+
 def test_a_corpus_that_is_mostly_or_wholly_foreign(tmp_path):
     save(tmp_path, "a.txt", "\n\n".join([FR] * 100))
     with pytest.raises(termloom.TermloomError, match="looks like French, not English"):

@@ -7,7 +7,8 @@ a heading, follows the text around it. A text's result never depends on the othe
 import numpy as np
 import polars as pl
 
-from termloom.text.common_words import SCRIPTS, CommonWords, common_words
+from termloom.text.common_words import LATIN_LANGUAGES, SCRIPTS, CommonWords, common_words
+from termloom.text.frequencies import zipf
 from termloom.text.languages import word_set
 
 PARAGRAPHS = pl.Schema(
@@ -26,8 +27,13 @@ _UNSPACED_TELLING = {"ja": "[のはをにが]", "zh": "[，了是这這]"}
 # as many as speak for the corpus's language.
 _LEAST_WORDS, _LEAST_SHARE, _LEAD = 3, 0.15, 3
 _LEAST_WORDS_IN_SCRIPT = 4
+# In a text with this share of another language, a paragraph is judged by the frequencies of all
+# its words: it goes if they are on average this much more frequent there, on the Zipf scale.
+_MIXED_SHARE, _LEANING = 0.05, 0.4
+_RAREST, _MOST_A_WORD = 2.0, 2.0
 # Up to this many characters between two foreign paragraphs go with them, if nothing speaks against.
 _BRIDGED_CHARACTERS = 200
+_STRAY_SHARE, _STRAY_CHARACTERS = 0.05, 80
 
 _QUOTED = "|".join(f"{a}[^{a}{b}]{{1,300}}{b}" for a, b in ['""', "„“", "“”", "«»", "‘’", "「」"])
 _PUNCTUATION = ",.;:!?()¿¡"
@@ -65,7 +71,9 @@ def judge_paragraphs(texts: pl.Series, language: str) -> pl.DataFrame:
         .with_columns(own=pl.col("own") | pl.col("leans_own").fill_null(False))
     )
     if paragraphs["language"].is_not_null().any() or paragraphs["whole"].is_not_null().any():
-        paragraphs = _with_surroundings(paragraphs)
+        ours = letters.filter(pl.col("ours") > 0)
+        alphabetic = words.join(ours, "number", "anti")
+        paragraphs = _with_surroundings(_by_every_word(paragraphs, alphabetic, language))
     # Offsets count from the first paragraph of the batch, and then from that of the text.
     start = (size + 2).cum_sum() - size - 2
     start -= pl.when(pl.col("row").is_first_distinct()).then(start).forward_fill()
@@ -98,6 +106,7 @@ def _words(paragraphs: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
         .select(
             "row",
             "number",
+            "lower",
             place=lower.replace_strict(common.words, np.arange(len(common.words)), default=None),
             # "Van", "LA" and "Del" are names and acronyms, wherever they stand.
             in_lower_case=word == lower,
@@ -188,9 +197,50 @@ def _votes(by: str, words: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
     )
 
 
+def _by_every_word(paragraphs: pl.DataFrame, words: pl.DataFrame, language: str) -> pl.DataFrame:
+    """Judge the headings and short lines of a mixed text, between its two main languages."""
+    size, name = pl.col("size"), pl.coalesce("language", "whole")
+    rivals = (
+        paragraphs.with_columns(rival=name, share=size / size.sum().over("row"))
+        .drop_nulls("rival")
+        .group_by("row", "rival")
+        .agg(pl.col("share").sum())
+        .filter(pl.col("share") >= _MIXED_SHARE)
+        .sort("share", "rival")
+        .unique("row", keep="last")
+    )
+    words = words.join(rivals, "row")
+    leanings = []
+    for code, rival in LATIN_LANGUAGES.items():
+        if len(some := words.filter(rival=rival)):
+            there, here = (zipf(some["lower"], c, _RAREST).clip(_RAREST) for c in (code, language))
+            # Whole hundredths add up exactly, in any order.
+            gaps = (100 * (there - here).clip(-_MOST_A_WORD, _MOST_A_WORD)).round()
+            gapped = some.with_columns(leaning=gaps)
+            leanings.append(gapped.group_by("number", "rival").agg(pl.col("leaning").mean() / 100))
+    if not leanings:
+        return paragraphs
+    leaning = pl.col("leaning")
+    foreign, own = leaning >= _LEANING, leaning <= -_LEANING
+    return paragraphs.join(
+        pl.concat(leanings), "number", "left", maintain_order="left"
+    ).with_columns(
+        language=pl.coalesce("language", pl.when(foreign).then("rival")),
+        own=pl.when(leaning.is_null())
+        .then("own")
+        .otherwise(pl.col("language").is_null() & (own | pl.col("own") & (leaning <= 0))),
+    )
+
+
 def _with_surroundings(paragraphs: pl.DataFrame) -> pl.DataFrame:
     """What is not plain goes with a foreign text, or with foreign paragraphs on either side."""
     own, language, row = pl.col("own"), pl.col("language"), pl.col("row")
+    # A few loanwords, or a translated label such as "Note", do not keep a foreign text alive.
+    own_size, size = ((pl.col("size") * part).sum().over(row) for part in (own, 1))
+    is_stray = pl.col("whole").is_not_null() & (
+        own_size < (size * _STRAY_SHARE).clip(0, _STRAY_CHARACTERS)
+    )
+    paragraphs = paragraphs.with_columns(own & ~is_stray)
     plain = own | language.is_not_null()
     # Our own paragraphs are named "" here, so that a fill stops at them.
     named = pl.when(own).then(pl.lit("")).otherwise(language)
