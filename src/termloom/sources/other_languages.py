@@ -64,7 +64,7 @@ class OtherLanguages:
         )
 
 
-class Sorted(NamedTuple):
+class Filtered(NamedTuple):
     documents: nw.LazyFrame
     originals: nw.LazyFrame  # the passages that were edited or dropped, as they were read
     report: OtherLanguages
@@ -72,7 +72,7 @@ class Sorted(NamedTuple):
 
 def without_other_languages(
     documents: nw.LazyFrame, options: Options, engine: Engine
-) -> Sorted | None:
+) -> Filtered | None:
     """None if nothing is to be left out."""
     if options.keep_other_languages:
         return None
@@ -83,12 +83,18 @@ def without_other_languages(
     mixed_passages, own = engine.collect(sizes).row(0)
     if not mixed_passages:
         return None
+
+    def total(rows: nw.LazyFrame, amount: nw.Expr) -> int:
+        return int(engine.collect(rows.select(amount)).item() or 0)
+
     originals = documents.filter(is_mixed)
     spans = originals.select("doc", "source", "foreign")
     found = engine.keep(engine.map_batches(spans, _foreign_paragraphs, _FOUND))
     by_language = engine.collect(found.group_by("language").agg(characters))
     by_language = by_language.sort("characters", "language", descending=[True, False])
     foreign = int(by_language["characters"].sum())
+    size = total(documents, nw.col("text").str.len_chars().cast(nw.Int64).sum())
+    own = min(own, size - foreign)  # some of it may have gone already, as page furniture
     if own < _NEXT_TO_NONE * (own + foreign):
         return None
     is_named = options.language or options.tagger
@@ -102,24 +108,25 @@ def without_other_languages(
     # A document is counted by its first passage, which therefore stays even with no text.
     edited = edited.filter(has_text | (nw.col("part") == 0)).join(gone, "doc", "anti")
 
-    def total(rows: nw.LazyFrame, amount: nw.Expr) -> int:
-        return int(engine.collect(rows.select(amount)).item() or 0)
-
-    files = found.group_by("source", "language").agg(characters)
-    files = files.sort("characters", "source", "language", descending=[True, False, False])
-    largest = engine.collect(files.head(_LISTED_FILES)).unique(
-        "source", keep="first", maintain_order=True
-    )
     named = by_language.filter(pl.col("characters") >= _NAMED_SHARE * foreign)
     report = OtherLanguages(
         documents=total(gone, nw.len()),
         paragraphs=total(found.join(gone, "doc", "anti"), nw.len()),
-        share=foreign / total(documents, nw.col("text").str.len_chars().cast(nw.Int64).sum()),
+        share=foreign / size,
         languages=named["language"].to_list(),
-        files=[ForeignFile(*row) for row in largest.iter_rows()],
+        files=_largest_files(found, engine),
         file_count=total(found, nw.col("source").n_unique()),
     )
-    return Sorted(nw.concat([untouched, edited.select(DOCUMENTS.names())]), originals, report)
+    return Filtered(nw.concat([untouched, edited.select(DOCUMENTS.names())]), originals, report)
+
+
+def _largest_files(found: nw.LazyFrame, engine: Engine) -> list[ForeignFile]:
+    """Each with its main other language."""
+    files = found.group_by("source", "language").agg(nw.col("characters").sum())
+    files = files.sort("characters", "source", "language", descending=[True, False, False])
+    largest = engine.collect(files.head(_LISTED_FILES))
+    distinct = largest.unique("source", keep="first", maintain_order=True)
+    return [ForeignFile(*row) for row in distinct.iter_rows()]
 
 
 def _foreign_paragraphs(passages: pl.DataFrame) -> pl.DataFrame:

@@ -87,8 +87,8 @@ def select_documents(
         left_out.append(originals)
 
     other_languages = None
-    if sorted_out := without_other_languages(documents, options, engine):
-        documents, originals, other_languages = sorted_out
+    if filtered := without_other_languages(documents, options, engine):
+        documents, originals, other_languages = filtered
         left_out.append(originals)
         count -= other_languages.documents
 

@@ -35,7 +35,8 @@ _RAREST, _MOST_A_WORD = 2.0, 2.0
 _BRIDGED_CHARACTERS = 200
 _STRAY_SHARE, _STRAY_CHARACTERS = 0.05, 80
 
-_QUOTED = "|".join(f"{a}[^{a}{b}]{{1,300}}{b}" for a, b in ['""', "„“", "“”", "«»", "‘’", "「」"])
+_QUOTES = {'"': '"', "„": "“", "“": "”", "«": "»", "‘": "’", "「": "」"}
+_QUOTED = "|".join(f"{left}[^{left}{right}]{{1,300}}{right}" for left, right in _QUOTES.items())
 _PUNCTUATION = ",.;:!?()¿¡"
 # These stand in names and Latin phrases in every language, so they prove nothing by themselves.
 _PARTICLES = word_set("al da das de del den der des di do dos du el et la le novo ten ter van von")
@@ -184,7 +185,7 @@ def _votes(by: str, words: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
         for flags in (speaks_for, speaks_for & is_new, speaks_for & ~is_particle, cast < 0)
     )
     # With no word for any language, the one that shares fewest words with ours is the fair rival.
-    score = np.where(votes.any(axis=1)[:, None], 2 * votes - against, against)
+    score = np.where(votes.any(axis=1, keepdims=True), 2 * votes - against, against)
     best = np.arange(len(groups)), score.argmax(axis=1)
     return pl.DataFrame(
         {
