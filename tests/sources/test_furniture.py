@@ -44,6 +44,13 @@ def test_a_list_loses_its_caption_but_stays_if_it_is_part_of_a_sentence(tmp_path
     assert texts(tmp_path)[-1].split("\n\n") == shown
 
 
+def test_a_bar_after_a_sentence_that_leads_into_code(tmp_path):
+    save_site(tmp_path, "table")
+    page = tmp_path / "boiler.html"
+    page.write_text(page.read_text().replace("</p>", "</p><p>To start it, type this:<pre>go</pre>"))
+    assert texts(tmp_path)[0] == f"{content('boiler')}\n\nTo start it, type this:"
+
+
 def test_content_that_repeats_stays(tmp_path):
     for part in PARTS:
         save(

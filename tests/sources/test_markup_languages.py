@@ -57,6 +57,8 @@ RST = {
     ),
 }
 LATEX = {
+    r"See \href{http://a.b/c%20d}{the fan} now. \item[(iv)] a can": "See the fan now.|a can",
+    r"\def\be{\begin{equation}}\def\ee{\end{equation}}a fan \be rate_1 \ee a can": "a fan|a can",
     r"W\"arme, caf\'{e}, gar\c con, Stra\ss e, na\"{\i}ve, 5\% --- ``so''": (
         "Wärme, café, garçon, Straße, naïve, 5% — “so”"
     ),

@@ -71,6 +71,11 @@ def test_prose_that_only_looks_hidden_or_like_code(tmp_path, page):
     assert paragraphs(tmp_path, page) == ["The pump hums."]
 
 
+def test_a_page_set_in_a_typewriter_font_keeps_its_headings(tmp_path):
+    page = '<font face="Courier New"><p>Safety valve settings<p>The pump hums.</font>'
+    assert paragraphs(tmp_path, page) == ["Safety valve settings", "The pump hums."]
+
+
 def test_words_around_a_formula_or_a_placeholder_are_no_phrase(tmp_path):
     page = r"<p>A heat <math><mi>Q</mi></math> pump, a gas \(x_1\) tank, an oil ${kind} can."
     assert paragraphs(tmp_path, page) == ["A heat … pump, a gas … tank, an oil … can."]

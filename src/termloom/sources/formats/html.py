@@ -21,7 +21,8 @@ _SELF_CLOSED = re.compile(
 
 
 def read(content: Content) -> Iterator[Record]:
-    markup = re.sub(r"\r+\n?", "\n", decode(content, html=True))
+    markup = decode(content, html=True)
+    markup = re.sub(r"\r+\n?", "\n", markup) if "\r" in markup else markup
     tree = _parse(with_line_numbers(without_front_matter(markup)))
     if tree.css_first("meta[name=generator][content=Termloom]"):
         raise UnreadableError(OWN_OUTPUT)

@@ -33,12 +33,17 @@ _KEY = re.compile(r"[^\s{}\\]*\w[:_/=]\w[^\s{}]*|[\d.]+\w*|\w+ *=[^{}]*")
 _IN_ARGUMENT = re.compile(
     r"""\\(?P<accent>[`'^"~])\{?\\?(?P<letter>[A-Za-z])|\\(?P<name>[A-Za-z]+|.)|[{}$]|%.*"""
 )
+_ADDRESS = re.compile(r"\\(?:url|href)\{[^{}\s]*\}")
+_ENVIRONMENT_EDGE = re.compile(r"\s*\\(begin|end)\{(\w+\*?)\}\s*")
+_NAME = re.compile(r"^(?!\(?[ivx]+[.)])(?=.*[^\W\d_]{2})")  # not "a)" or "(iv)"
 _BEGIN_DOCUMENT = re.compile(r"(?m)^[^%\n]*?\\begin\s*\{document\}")
 _USES_GERMAN = re.compile(r"\\(?:usepackage|documentclass).*german")
 
 
 def read(content: Content) -> Iterator[Record]:
     source = "\n".join(decode(content).replace("\r\r\n", "\n").splitlines()) + "\n"
+    # In an address, "%" starts no comment.
+    source = _ADDRESS.sub(lambda address: address[0].replace("%", "_"), source)
     yield Record(_Typesetter(source, limits.allowance(content)).text())
 
 
@@ -60,6 +65,9 @@ class _Typesetter:
         self.groups: list[_Group] = []
         self.open_markup: set[Markup] = set()
         self.macros: dict[str, str] = {}
+        # Short names for the two ends of an environment, such as \be and \ee.
+        self.begins: dict[str, str] = {}
+        self.ends: dict[str, str] = {}
         self.glossary: dict[str, str] = {}
         self.second_arguments: set[int] = set()
         self.missing: set[str] = set()  # closers that were searched for in vain
@@ -145,6 +153,9 @@ class _Typesetter:
     def _command(self, name: str) -> None:
         if name in self.macros:
             self._expand(self.macros[name])
+        elif commands.NO_PROSE.fullmatch(environment := self.begins.get(name, "")):
+            self._skip_past(self.ends.get(environment, f"\\end{{{environment}}}"))
+            self.pieces.append("\n\n")
         elif name in commands.ACCENTS and (letter := self._take(_ACCENTED)):
             self.pieces.append(letter[letter.lastindex or 0] + commands.ACCENTS[name])
         elif (symbol := commands.SYMBOLS.get(name, greek_letter(f"\\{name}"))) is not None:
@@ -180,7 +191,7 @@ class _Typesetter:
             self.pieces.append("\n\n")
         if name == "item":
             term = self._plain(label).rstrip(": ")
-            self.pieces += [marked(term, Markup.DEFINED_TERM), "\n\n"] if len(term) > 1 else []
+            self.pieces += [marked(term, Markup.DEFINED_TERM), "\n\n"] if _NAME.search(term) else []
         elif name in commands.HIDDEN_ARGUMENTS:
             self._skip_arguments(commands.HIDDEN_ARGUMENTS[name])
         elif name in commands.QUANTITIES or commands.REFERENCE.fullmatch(name):
@@ -224,7 +235,12 @@ class _Typesetter:
         """Only macros that stand for a few words are expanded, such as a product's name."""
         if defined := self._take(_DEFINED):
             body = self._argument()
-            if not defined[2] and len(body) <= MACRO_CHARACTERS:
+            if edge := _ENVIRONMENT_EDGE.fullmatch(body):
+                if edge[1] == "begin":
+                    self.begins[defined[1]] = edge[2]
+                else:
+                    self.ends[edge[2]] = f"\\{defined[1]}"
+            elif not defined[2] and len(body) <= MACRO_CHARACTERS:
                 text = self._plain(body)
                 if re.search(r"\w", text) and not re.search(r"\\(?:begin|end|math|ensure)", body):
                     self.macros[defined[1]] = text[:MACRO_CHARACTERS]

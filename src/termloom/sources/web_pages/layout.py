@@ -242,8 +242,9 @@ def _link_lists(paragraphs: list[Paragraph]) -> Iterator[tuple[range, list[Link]
 
 def _goes_on_a_sentence(paragraphs: list[Paragraph], start: int) -> bool:
     """As after "The tool has these modes:". The items are then content, linked or not."""
-    before = paragraphs[start - 1].bare if start else ""
-    return before.endswith((":", "：")) and before.count(" ") >= CAPTION_WORDS
+    before, block = paragraphs[start - 1].bare if start else "", paragraphs[start].block
+    is_item = "li" in (block.tag, block.parent and block.parent.tag)
+    return is_item and before.endswith((":", "：")) and before.count(" ") >= CAPTION_WORDS
 
 
 def _has_caption(paragraphs: list[Paragraph], start: int, end: int, links: list[Link]) -> bool:

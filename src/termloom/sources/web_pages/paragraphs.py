@@ -70,8 +70,14 @@ class Page:
 
 def visible_page(tree: LexborHTMLParser, skipped: Collection[int] = ()) -> Page:
     """`skipped` has the `mem_id` of further elements to leave out."""
-    walk = _Walk(roles_from_style_rules(tree), skipped)
-    if tree.body:
+    if not tree.body:
+        return Page()
+    styled = roles_from_style_rules(tree)
+    walk = _Walk(styled, skipped, font_marks_code=True)
+    walk.through(tree.body)
+    # Where most of the prose is in a typewriter's font, that font is no sign of code.
+    if 2 * walk.typed_prose > sum(len(paragraph.bare) for paragraph in walk.page.paragraphs):
+        walk = _Walk(styled, skipped, font_marks_code=False)
         walk.through(tree.body)
     return walk.page
 
@@ -95,7 +101,11 @@ _Ending = tuple[Block | None, Markup | None, Link | None, bool]
 
 
 class _Walk:
-    def __init__(self, styled: dict[int, Role], skipped: Collection[int]) -> None:
+    def __init__(
+        self, styled: dict[int, Role], skipped: Collection[int], *, font_marks_code: bool
+    ) -> None:
+        self.font_marks_code = font_marks_code
+        self.typed_prose = 0  # the characters of sentences that are wholly set as code
         self.styled, self.skipped, self.page = styled, skipped, Page()
         self.block = Block("html", None, "", 0, 0)
         self.pieces: list[str] = []
@@ -165,7 +175,7 @@ class _Walk:
         elif tag == "img" and self.link:
             self.link.label = self.link.label or attributes.get("alt") or ""
         markup = markup_of(tag, classes)
-        is_code = markup is Markup.CODE or role is Role.TYPEWRITER
+        is_code = markup is Markup.CODE or (role is Role.TYPEWRITER and self.font_marks_code)
         self.in_code += is_code
         link = self._enter_link(node, attributes) if tag in ("a", "label") else None
         if markup in self.open:
@@ -236,6 +246,7 @@ class _Walk:
                         self.line + text, bare, self.block, is_heading, self.linked, self.links
                     )
                 )
+                self.typed_prose += len(bare) * (not self.has_prose and _is_prose(bare))
             self.line = ""
         if self.pieces or self.links:
             self.pieces, self.links, self.last_target = [], [], None
