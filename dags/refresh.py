@@ -4,23 +4,23 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from airflow.sdk import DAG, Param
+from airflow.sdk import DAG, Param, chain_linear
 from airflow.settings import TIMEZONE
 
 from termloom.config.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, corpus_files
 from termloom.config.home import Home
 from termloom.errors import TermloomError
 from termloom.pipeline.corpus import load_corpus
+from termloom.pipeline.tasks import INGEST, PUBLISH, Tasks, ranking_tasks, steps
 from termloom.plugins import operators
 from termloom.plugins.operators import StageOperator
-from termloom.plugins.ranking_tasks import (
-    Tasks,
-    ranking_tasks,
-    remembered_corpora,
-    with_tasks_in_use,
-)
+from termloom.plugins.ranking_tasks import remembered_corpora, with_tasks_in_use
 
 TAGS = {"termloom"}
+OPERATORS: dict[str, type[StageOperator]] = {
+    INGEST: operators.IngestOperator,
+    PUBLISH: operators.PublishOperator,
+}
 TASK_DEFAULTS = {
     "owner": "termloom",
     "retries": 2,
@@ -62,21 +62,13 @@ def corpus_dag(name: str, file: Path | None, **settings: Any) -> DAG:
 
 
 def refresh_dag(name: str, file: Path | None, rankings: Tasks, **settings: Any) -> DAG:
-    def task(stage: str, kind: type[StageOperator] = StageOperator) -> StageOperator:
-        return kind(task_id=stage, corpus=name, stage=stage)
+    def task(task_id: str, stage: str, *values: str) -> StageOperator:
+        usual = operators.RankingOperator if task_id in rankings else StageOperator
+        kind = OPERATORS.get(task_id, usual)
+        return kind(task_id=task_id, corpus=name, stage=stage, values=values)
 
     with corpus_dag(name, file, params=form(), **settings) as dag:
-        (
-            task(operators.INGEST, operators.IngestOperator)
-            >> task("check_documents")
-            >> task("preprocess")
-            >> [
-                operators.RankingOperator(task_id=task_id, corpus=name, stage=stage, values=values)
-                for task_id, (stage, *values) in rankings.items()
-            ]
-            >> task("check_scores")
-            >> task("publish", operators.PublishOperator)
-        )
+        chain_linear(*([task(id, *call) for id, call in step.items()] for step in steps(rankings)))
     return dag
 
 

@@ -15,16 +15,15 @@ from termloom.config.home import Home
 from termloom.config.jobs import id_at
 from termloom.errors import TermloomError, UnavailableError
 from termloom.pipeline.corpus import load_corpus
+from termloom.pipeline.tasks import INGEST, ranking_tasks
 from termloom.plugins import connections
 from termloom.plugins.failures import explain, is_retryable, reporting_failure
 from termloom.plugins.links import TermsLink
-from termloom.plugins.ranking_tasks import ranking_tasks
 from termloom.plugins.tasks import ResultFields, counts
 
 if TYPE_CHECKING:
     from termloom.pipeline.run import Run
 
-INGEST = "ingest"
 PARSE_SECONDS = 180
 
 
@@ -130,7 +129,7 @@ class PublishOperator(StageOperator):
     operator_extra_links = (TermsLink(),)
 
     def work(self, run: Run) -> ResultFields:
-        from termloom.spark_jobs.job import run_stage
+        from termloom.pipeline.stages import run_stage
 
         return run_stage(run, self.stage)  # it needs no Spark
 

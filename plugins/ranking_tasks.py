@@ -1,4 +1,4 @@
-"""The tasks that a corpus's settings add to its DAG, and keeping them while a run needs them.
+"""Keeping the tasks that a corpus's settings added to its DAG, while a run needs them.
 
 Airflow applies a new version of a DAG to the runs that are in progress, and never ends a run whose
 DAG has gone. So each DAG's tasks are remembered in the home folder, and none is taken away before
@@ -11,22 +11,11 @@ from contextlib import suppress
 from termloom.config.home import Home, write_private
 from termloom.config.jobs import refresh_job
 from termloom.errors import TermloomError
-from termloom.pipeline.corpus import Corpus
-
-# For each task's id: its stage, then the stage's arguments.
-Tasks = dict[str, list[str]]
+from termloom.pipeline.tasks import Tasks
 
 _FOLDER = "tasks"
 # "null" is how Airflow's API names the state of a task that waits for those before it.
 _UNFINISHED = ["null", "scheduled", "queued", "running", "restarting", "up_for_retry"]
-
-
-def ranking_tasks(corpus: Corpus) -> Tasks:
-    tasks = {f"score_{metric}": ["score", metric] for metric in corpus.metrics}
-    tasks |= {f"keywords_{metric}": ["store_keywords", metric] for metric in corpus.keywords}
-    if corpus.collocations:
-        tasks["collocations"] = ["store_collocations"]
-    return tasks | {"examples": ["store_examples"]}
 
 
 def remembered_corpora(home: Home) -> list[str]:

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from termloom import errors
 from termloom.pipeline.run import INGEST_SETTINGS, Run
+from termloom.pipeline.stages import run_stage
 from termloom.plugins import connections
 from termloom.spark_jobs import job
 from termloom.spark_jobs import stage as program
@@ -20,7 +21,7 @@ def on_spark(run: Run, stage: str, *values: str) -> dict[str, Any]:
     if connections.spark_master():
         return _submitted(run, stage, *values)
     with job.spark_engine(connections.spark_uri()) as engine:
-        return job.run_stage(run.on(engine), stage, *values)
+        return run_stage(run.on(engine), stage, *values)
 
 
 def _submitted(run: Run, stage: str, *values: str) -> dict[str, Any]:

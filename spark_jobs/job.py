@@ -3,51 +3,22 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from json import dumps, loads
-from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
 
 from termloom.engines import Engine
 from termloom.errors import TermloomError, UnavailableError
-from termloom.pipeline.changed_files import ingest_changes
-from termloom.pipeline.check import audit, check_documents, check_scores
 from termloom.pipeline.corpus import Corpus
-from termloom.pipeline.examples import store_examples
-from termloom.pipeline.lists import store_collocations, store_keywords
-from termloom.pipeline.preprocess import preprocess
-from termloom.pipeline.publish import publish
-from termloom.pipeline.run import Run, load_run
-from termloom.pipeline.score import score
+from termloom.pipeline.run import load_run
+from termloom.pipeline.stages import run_stage
 
 MONGO_VARIABLE = "TERMLOOM_MONGO_URI"
 # A JSON object of `run.INGEST_SETTINGS`, which the lake does not hold.
 INGEST_VARIABLE = "TERMLOOM_INGEST_SETTINGS"
-
-STAGES: dict[str, Callable[..., Any]] = {
-    "ingest": ingest_changes,
-    "check_documents": check_documents,
-    "preprocess": preprocess,
-    "score": score,
-    "store_examples": store_examples,
-    "store_keywords": store_keywords,
-    "store_collocations": store_collocations,
-    "check_scores": check_scores,
-    "publish": publish,
-    "audit": audit,
-}
-
-
-def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
-    """The fields of a stage's result, and the seconds that it took."""
-    if stage not in ("publish", "audit"):
-        run.refuse_published()
-    began = monotonic()
-    result = STAGES[stage](run, *values)
-    return vars(result) | {"stage_seconds": round(monotonic() - began, 3)}
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from typing import Any
 from filelock import FileLock
 
 from termloom.errors import TermloomError
-from termloom.spark_jobs.job import STAGES, arguments, run_job, submit
+from termloom.pipeline.stages import STAGES
+from termloom.spark_jobs.job import arguments, run_job, submit
 
 
 def _end_with_task(outcome: Path) -> None:

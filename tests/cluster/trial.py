@@ -15,7 +15,8 @@ from termloom.methods.terms.tables import TERMS
 from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import begin_run
-from termloom.spark_jobs.job import run_stage, spark_engine
+from termloom.pipeline.stages import run_stage
+from termloom.spark_jobs.job import spark_engine
 from termloom.store import runs
 from termloom.store.mongo import open_corpus
 from termloom.store.reviews import Reviewer

@@ -15,7 +15,7 @@ from termloom.pipeline.check import audit
 from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.run import begin_run, load_run
 from termloom.pipeline.scalability import Experiment, Plan
-from termloom.spark_jobs.job import run_stage
+from termloom.pipeline.stages import run_stage
 from termloom.store.lists import read_collocates, read_keywords
 from termloom.store.mongo import open_corpus
 from termloom.store.rollback import roll_back

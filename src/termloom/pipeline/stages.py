@@ -1,0 +1,36 @@
+"""The stages of a run by name, which is how a task or a Spark job asks for one."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.check import audit, check_documents, check_scores
+from termloom.pipeline.examples import store_examples
+from termloom.pipeline.lists import store_collocations, store_keywords
+from termloom.pipeline.preprocess import preprocess
+from termloom.pipeline.publish import publish
+from termloom.pipeline.run import Run
+from termloom.pipeline.score import score
+
+STAGES: dict[str, Callable[..., Any]] = {
+    "ingest": ingest_changes,
+    "check_documents": check_documents,
+    "preprocess": preprocess,
+    "score": score,
+    "store_examples": store_examples,
+    "store_keywords": store_keywords,
+    "store_collocations": store_collocations,
+    "check_scores": check_scores,
+    "publish": publish,
+    "audit": audit,
+}
+
+
+def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
+    """The fields of a stage's result, and the seconds that it took."""
+    if stage not in ("publish", "audit"):
+        run.refuse_published()
+    began = monotonic()
+    result = STAGES[stage](run, *values)
+    return vars(result) | {"stage_seconds": round(monotonic() - began, 3)}

@@ -1,0 +1,32 @@
+"""The tasks of a refresh, in order. The DAG and `termloom review` both follow this one list.
+
+To add a task, put its function in `stages.STAGES` and name it in `ranking_tasks`. This module
+imports no stage, because Airflow imports it whenever it reads the DAGs.
+"""
+
+from termloom.pipeline.corpus import Corpus
+
+# For each task's id: its stage, then the stage's arguments.
+Tasks = dict[str, list[str]]
+
+INGEST = "ingest"
+PUBLISH = "publish"
+
+
+def ranking_tasks(corpus: Corpus) -> Tasks:
+    """The tasks that a corpus's settings ask for. Each needs only what `preprocess` has saved."""
+    tasks = {f"score_{metric}": ["score", metric] for metric in corpus.metrics}
+    tasks |= {f"keywords_{metric}": ["store_keywords", metric] for metric in corpus.keywords}
+    if corpus.collocations:
+        tasks["collocations"] = ["store_collocations"]
+    return tasks | {"examples": ["store_examples"]}
+
+
+def steps(rankings: Tasks) -> list[Tasks]:
+    """Every task of a refresh. A step's tasks may run at once, when the step before has ended."""
+    before, after = (INGEST, "check_documents", "preprocess"), ("check_scores", PUBLISH)
+    return [*map(_alone, before), rankings, *map(_alone, after)]
+
+
+def _alone(stage: str) -> Tasks:
+    return {stage: [stage]}
