@@ -74,5 +74,5 @@ def common_words(language: str) -> CommonWords | None:
     script = next(
         (s for s in SCRIPTS if 2 * sample.str.contains(rf"\p{{{s}}}").sum() > len(own)), None
     )
-    telling = words.filter(pl.Series(for_own.all(axis=1))).head(_TELLING_WORDS).to_list()
+    telling = words.gather(np.flatnonzero(for_own.all(axis=1))).head(_TELLING_WORDS).to_list()
     return CommonWords(words, [LATIN_LANGUAGES[code] for code in others], votes, telling, script)

@@ -49,38 +49,55 @@ def judge_paragraphs(texts: pl.Series, language: str) -> pl.DataFrame:
     """The PARAGRAPHS of normalised texts."""
     if (common := common_words(language)) is None:
         return PARAGRAPHS.to_frame()
-    text, size = pl.col("text"), pl.col("size")
+    size, row = pl.col("size"), pl.col("row")
     paragraphs = (
         pl.DataFrame({"text": texts.str.split("\n\n")})
         .with_row_index("row")
         .explode("text")
-        .with_columns(size=text.str.len_chars().cast(pl.Int64))
+        .with_columns(size=pl.col("text").str.len_chars().cast(pl.Int64))
         .with_columns(own=_passes_at_once(common, language))
+        .with_columns(unsure=2 * (size * pl.col("own")).sum().over(row) <= size.sum().over(row))
         .with_row_index("number")
     )
-    doubtful = paragraphs.filter(~pl.col("own")).with_columns(text.str.replace_all(_QUOTED, " "))
+    if len(doubtful := _doubtful(paragraphs, common)):
+        paragraphs = _judged(paragraphs.drop("text"), doubtful, common, language)
+    else:
+        paragraphs = paragraphs.with_columns(language=pl.lit(None, pl.String))
+    # Offsets count from the first paragraph of the batch, and then from that of the text.
+    start = (size + 2).cum_sum() - size - 2
+    start -= pl.when(row.is_first_distinct()).then(start).forward_fill()
+    return paragraphs.with_columns(start=start, end=start + size).select(PARAGRAPHS.names())
+
+
+def _doubtful(paragraphs: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
+    """The paragraphs that did not pass, in the texts that show any sign of another language."""
+    text = pl.col("text")
+    failed = paragraphs.filter(~pl.col("own"))
+    foreign_words = common.words.gather(np.flatnonzero((common.votes > 0).any(axis=1)))
+    is_foreign = pl.element().is_in(foreign_words.implode())
+    has_words = text.str.split(" ").list.eval(is_foreign).list.sum() >= _LEAST_WORDS - 1
+    has_sign = pl.col("unsure") | has_words | text.str.contains(f"{_NOT_LATIN}{{2}}")
+    doubtful = failed.filter(has_sign.any().over("row"))
+    return doubtful.with_columns(text.str.replace_all(_QUOTED, " "))
+
+
+def _judged(
+    paragraphs: pl.DataFrame, doubtful: pl.DataFrame, common: CommonWords, language: str
+) -> pl.DataFrame:
     words, letters = _words(doubtful, common), _letters(doubtful, common, language)
     alone = _verdicts("number", words, letters, common)
     # Lines that are too short to judge, as in subtitles, are plain enough when taken together.
-    shares = paragraphs.group_by("row").agg(passed=2 * (size * pl.col("own")).sum() > size.sum())
-    unsure = pl.col("row").is_in(shares.filter(~pl.col("passed"))["row"].implode())
+    unsure = pl.col("row").is_in(doubtful.filter("unsure")["row"].unique().implode())
     together = _verdicts("row", words.filter(unsure), letters.filter(unsure), common)
     paragraphs = (
-        paragraphs.drop("text")
-        .join(alone.rename({"own": "leans_own"}), "number", "left", maintain_order="left")
+        paragraphs.join(alone.rename({"own": "leans_own"}), "number", "left", maintain_order="left")
         .join(together.select("row", whole="language"), "row", "left", maintain_order="left")
         .with_columns(own=pl.col("own") | pl.col("leans_own").fill_null(False))
     )
-    if paragraphs["language"].is_not_null().any() or paragraphs["whole"].is_not_null().any():
-        ours = letters.filter(pl.col("ours") > 0)
-        alphabetic = words.join(ours, "number", "anti")
-        paragraphs = _with_surroundings(_by_every_word(paragraphs, alphabetic, language))
-    # Offsets count from the first paragraph of the batch, and then from that of the text.
-    start = (size + 2).cum_sum() - size - 2
-    start -= pl.when(pl.col("row").is_first_distinct()).then(start).forward_fill()
-    return paragraphs.select(
-        "row", start.alias("start"), (start + size).alias("end"), "own", "language"
-    )
+    if paragraphs["language"].is_null().all() and paragraphs["whole"].is_null().all():
+        return paragraphs
+    alphabetic = words.join(letters.filter(pl.col("ours") > 0), "number", "anti")
+    return _with_surroundings(_by_every_word(paragraphs, alphabetic, language))
 
 
 def _passes_at_once(common: CommonWords, language: str) -> pl.Expr:
@@ -89,6 +106,9 @@ def _passes_at_once(common: CommonWords, language: str) -> pl.Expr:
     pattern = _UNSPACED_TELLING.get(language, f" (?:{'|'.join(common.telling)}) ")
     needed = pl.when(pl.col("size") < _OPENING).then(2).otherwise(3)
     passes = opening.str.count_matches(pattern) >= needed
+    # Only a paragraph that fails on its opening is searched to its end.
+    whole = pl.when(~passes).then("text").str.count_matches(pattern)
+    passes |= (whole >= 3 + pl.col("size") // _OPENING).fill_null(False)
     # Japanese may have Chinese commas too.
     return passes & ~opening.str.contains(r"\p{Hiragana}") if language == "zh" else passes
 
