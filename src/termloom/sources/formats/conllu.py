@@ -31,13 +31,14 @@ def read(content: Content) -> Iterator[Record]:
     for number in lines["number"].filter(~is_token):
         yield Record(fault="not ten CoNLL-U fields with tabs between; mend it", row=number)
     documents = _documents(_written(lines.filter(is_token).lazy())).collect().rows()
-    for row, (document, words, tags, tagged) in enumerate(documents, 1):
+    for row, (document, words, tags, tagged, first_line) in enumerate(documents, 1):
         words = words.rstrip()
         yield Record(
             words,
             id=ids.get(document),
             row=row if len(documents) > 1 else None,
             tags=tags[: len(words)] if tagged else None,
+            line=first_line,
         )
 
 
@@ -58,7 +59,7 @@ def _written(tokens: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def _documents(tokens: pl.LazyFrame) -> pl.LazyFrame:
-    """Each one's number, text and tags, and whether it has any."""
+    """Each one's number, text and tags, whether it has any, and its first line."""
     form, tag, sentence = pl.col("form"), pl.col("tag"), pl.col("sentence")
     closes = sentence.ne_missing(sentence.shift(-1))
     spaced = ~pl.col("line").str.contains("SpaceAfter=No", literal=True)
@@ -73,5 +74,5 @@ def _documents(tokens: pl.LazyFrame) -> pl.LazyFrame:
             text=form + gap("\n\n"), tags=form.str.replace_all("[^ ]", letter) + gap("  ")
         )
         .group_by("document", maintain_order=True)
-        .agg(pl.col("text", "tags").str.join(""), (tag != "_").any())
+        .agg(pl.col("text", "tags").str.join(""), (tag != "_").any(), pl.col("number").min())
     )
