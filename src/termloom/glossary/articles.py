@@ -8,7 +8,7 @@ from math import inf
 from termloom.glossary import Status
 from termloom.glossary.drafts import draft_entries
 from termloom.glossary.entries import Entry, Variant
-from termloom.glossary.ranked import RankedTerms
+from termloom.glossary.ranked import FoundTranslation, RankedTerms
 from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.contexts import Context
 from termloom.text.keys import concept
@@ -26,6 +26,7 @@ class Article:
     frequency: int = 0
     contexts: list[Context] = field(default_factory=list)
     corpus_part_of_speech: str = "noun"
+    found_translations: Sequence[FoundTranslation] = ()  # best first
 
     @property
     def part_of_speech(self) -> str:
@@ -71,6 +72,7 @@ def _reviewed(
                 sum(term.frequency for term in terms[entry.id]),
                 described.contexts,
                 described.part_of_speech,
+                described.translations,
             )
 
 
@@ -88,4 +90,5 @@ def _drafts(glossary: Glossary, ranking: RankedTerms, contexts: int) -> Iterator
                 row["frequency"],
                 described.contexts,
                 described.part_of_speech,
+                described.translations,
             )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import polars as pl
 
@@ -16,11 +16,31 @@ _PAGE_ROWS = 30_000
 
 
 @dataclass(frozen=True)
+class FoundTranslation:
+    """A translation that the aligned text gives. Only a person can make it part of an entry."""
+
+    headword: str
+    language: str
+    spellings: tuple[str, ...] = ()
+    acronyms: tuple[str, ...] = ()
+    frequency: int = 0
+    score: float = 0.0
+
+    @classmethod
+    def of(cls, found: Row, language: str) -> Self:
+        """From one item of a row's `translations`."""
+        spellings, acronyms = tuple(found["variants"]), tuple(found["acronyms"])
+        headword = found["headword"] or found["term"]
+        return cls(headword, language, spellings, acronyms, found["frequency"], found["score"])
+
+
+@dataclass(frozen=True)
 class Description:
     """How the corpus uses a term."""
 
     part_of_speech: str = "noun"
     contexts: list[Context] = field(default_factory=list)
+    translations: Sequence[FoundTranslation] = ()  # best first
 
 
 class RankedTerms(Protocol):
