@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 from dictionaries import lemmas, wordnet, zipfs
-from endings import ending_rows
+from endings import ending_rows, gender_rows
+from grammar import english_verbs, genders, usual_plurals
 from inflection import base_forms
 from spelling import RULES, american_spellings
 
@@ -25,7 +26,11 @@ def build(code: str, corpora: Path, word_lists: Path) -> None:
     heads = 4 if code in ("nl", "de") else 6
     rows = [("ending", *row) for row in ending_rows(bases, heads)]
     rows += [("short", word, 0, "") for word in _short_words(code, corpora, stop_words)]
+    rows += [("plural", word, 0, "") for word in usual_plurals(corpora, code, bases)]
+    if known := genders(corpora, code, bases):
+        rows += [("gender", *row) for row in gender_rows(known, heads)]
     if code == "en":
+        rows += [("verb", word, 0, "") for word in english_verbs(corpora)]
         rows += [("rule", pattern, 0, replacement) for pattern, replacement in RULES]
         spellings = sorted(american_spellings(word_lists).items())
         ruled = Lexicon.from_table(_table(rows)).respelled(pl.Series([w for w, _ in spellings]))

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import german
 from dictionaries import irregular_plurals, lemmas, verbs, wordnet, zipfs
 
 # The ways in which a form may differ from its base, as a regex and its replacement.
@@ -175,4 +176,14 @@ def _german(corpora: Path, language: str) -> dict[str, str]:
             stems = [word, *_stems(word, _SHAPES[language])]
             fits = lemma.translate(_PLAIN) in (stem.translate(_PLAIN) for stem in stems)
             bases[word] = lemma if fits else word
-    return bases | {"daten": "daten"}
+    return german.completed(bases, english_loans(corpora))
+
+
+def english_loans(corpora: Path) -> dict[str, str]:
+    """Common English nouns and their plurals, which technical German borrows as they are."""
+    nouns = sorted(
+        noun
+        for noun in _nouns(corpora, "en")
+        if len(noun) >= 5 and zipfs("en").get(noun, 0) >= 3 and not re.search("[^s]s$", noun)
+    )
+    return {form: noun for noun in nouns for form in (noun, _plural(noun))}

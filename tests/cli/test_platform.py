@@ -24,7 +24,7 @@ def test_add_saves_the_options_and_replaces_only_when_told(stopped, tmp_path):
     assert "--replace" in stopped.run(*add, cwd=tmp_path, check=False).stderr
     assert load_corpus(file).max_words == 3
     stopped.run(*add, "--replace", cwd=tmp_path)
-    assert load_corpus(file).max_words == 5
+    assert load_corpus(file).max_words is None
 
     done = stopped.run("refresh", "heart", check=False)
     assert done.stderr == "termloom: the platform is not running; start it with `termloom up`\n"

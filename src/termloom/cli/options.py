@@ -32,7 +32,7 @@ _FLAGS: dict[str, dict[str, tuple[Any, str, str]]] = {
         "exclude": (Path, "FILE", "Terms to leave out: a list, a table or TBX."),
         "min_frequency": (int, "N", "Hide rarer terms. 1 under 500,000 words, else 2."),
         "min_words": (int, "N", "Hide shorter terms."),
-        "max_words": (int, "N", "The longest candidate. 5 unless given."),
+        "max_words": (int, "N", "The longest candidate. Unless given, 5 besides linking words."),
     },
     "Metrics": {
         "context": (str, "inside|around", "NC-value: where a term's context words are."),

@@ -19,6 +19,9 @@ from pydantic import (
 from termloom.config.languages import ALL_NAMES
 from termloom.errors import UsageError
 
+# Without `max_words`, a candidate has at most this many words besides its linking words.
+USUAL_WORDS = 5
+
 
 def listed(value: Any) -> Any:
     """Accept a single string, or None from an empty YAML setting, where a list is expected."""
@@ -124,7 +127,7 @@ class Options(Model):
     tagger: NameOrPath | None = None
     filters: NameOrPath = "default"
     stopwords: ExistingFile | None = None
-    max_words: Annotated[int, Field(ge=1, le=12)] = 5
+    max_words: Annotated[int, Field(ge=1, le=12)] | None = None
 
     min_words: PositiveInt = 1
     min_frequency: PositiveInt | None = None
@@ -151,9 +154,10 @@ class Options(Model):
 
     @model_validator(mode="after")
     def _lengths_agree(self) -> Self:
-        if self.min_words > self.max_words:
+        longest = self.max_words or USUAL_WORDS
+        if self.min_words > longest:
             raise ValueError(
-                f"min_words ({self.min_words}) is above max_words ({self.max_words}); "
+                f"min_words ({self.min_words}) is above max_words ({longest}); "
                 "lower the one or raise the other"
             )
         return self

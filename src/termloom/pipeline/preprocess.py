@@ -45,7 +45,8 @@ def preprocess(workspace: Workspace, *, nesting: bool = True) -> Preprocessed:
     progress.begin("Counting")
     uses = _uses(workspace, cache)
     documents, words = uses.totals()
-    workspace.save("candidates", with_nesting(uses.counts(), engine) if nesting else uses.counts())
+    counts = with_nesting(uses.counts(matcher.language), engine) if nesting else uses.counts()
+    workspace.save("candidates", counts)
     candidates = workspace.load("candidates")
     counted = count_rows(candidates, engine)
     if workspace.persistent and not counted:  # there would be nothing to publish

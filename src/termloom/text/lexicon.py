@@ -1,4 +1,4 @@
-"""What a language's shipped lexicon knows of lower-case words: inflection and spelling."""
+"""What a language's shipped lexicon knows of lower-case words: inflection, gender and spelling."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,24 +30,58 @@ class Lexicon:
     spelling_rules: tuple[tuple[str, str], ...]
     # Ordinary words that an acronym might spell.
     short_words: list[str]
+    # Endings of base forms, looked up as `endings` are. See `genders` for the values of `add`.
+    gender_endings: pl.DataFrame
+    # Plural words and phrases that general language seldom uses in the singular.
+    usual_plurals: pl.Series
+    # The base forms of the verbs that are also nouns.
+    noun_verbs: pl.Series
 
     @classmethod
     def from_table(cls, table: pl.DataFrame) -> Self:
-        endings, spellings, rules, short = (
-            table.filter(pl.col("kind") == kind) for kind in ("ending", "spelling", "rule", "short")
+        def rows(kind: str) -> pl.DataFrame:
+            return kinds.get((kind,), table.clear())
+
+        kinds = table.partition_by("kind", as_dict=True)
+        return cls(
+            endings=rows("ending"),
+            spellings=rows("spelling"),
+            spelling_rules=tuple(rows("rule")["word", "add"].rows()),
+            short_words=rows("short")["word"].to_list(),
+            gender_endings=rows("gender"),
+            usual_plurals=rows("plural")["word"],
+            noun_verbs=rows("verb")["word"],
         )
-        return cls(endings, spellings, tuple(rules["word", "add"].rows()), short["word"].to_list())
 
     def uninflected(self, words: pl.Series) -> pl.Series:
         if self.endings.is_empty():
             return words
-        # The space marks the start of the word.
-        place = self.endings["word"].search_sorted(words.str.reverse() + " ", side="right") - 1
-        word, length = pl.col("form"), pl.col("form").str.len_chars()
-        changed = word.str.head(length.cast(pl.Int64) - pl.col("cut")) + pl.col("add")
-        rules = self.endings["cut", "add"][place].with_columns(form=words)
-        chosen = pl.when(length >= SHORTEST_INFLECTED).then(changed).otherwise(word)
-        return rules.select(chosen).to_series()
+        rules = _by_ending(self.endings, words).with_columns(form=words)
+        return rules.select(_changed(pl.col("cut"), pl.col("add"))).to_series()
+
+    def base_forms(self, words: pl.Series) -> pl.Series:
+        """As `uninflected`, for words as they are written: "Verstöße" gives "Verstoß"."""
+        if self.endings.is_empty():
+            return words
+        rules = _by_ending(self.endings, folded(words)).with_columns(form=words)
+        form, cut, add = pl.col("form"), pl.col("cut").cast(pl.Int64), pl.col("add")
+        # The rules count ß as two letters.
+        sharp = form.str.tail(cut).str.contains("ß", literal=True) & (cut > 0)
+        add = pl.when(sharp).then(add.str.replace("ss", "ß", literal=True)).otherwise(add)
+        base = _changed(cut - sharp.cast(pl.Int64), add)
+        # The first letter may change too: "Ärzte".
+        lost_capital = form.str.contains(r"^\p{Lu}") & base.str.contains(r"^\p{Ll}")
+        cased = pl.when(lost_capital).then(base.str.to_titlecase()).otherwise(base)
+        return rules.select(cased).to_series()
+
+    def genders(self, bases: pl.Series) -> pl.Series:
+        """Each noun's genders, the usual one first, as letters: "m", "f" and "n".
+
+        Dutch nouns that take "de" have "m". A noun that has no singular has "p", one that
+        declines like an adjective "a", a borrowed one of no settled gender "?", and an unknown
+        one "".
+        """
+        return _by_ending(self.gender_endings, bases)["add"]
 
     def respelled(self, words: pl.Series) -> pl.Series:
         if not self.spelling_rules:
@@ -61,6 +95,18 @@ class Lexicon:
             self.spellings, on="word", how="left", maintain_order="left"
         )["add"]
         return listed.fill_null(words.clone().scatter(found, ruled))
+
+
+def _by_ending(endings: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
+    # The space marks the start of the word.
+    place = endings["word"].search_sorted(words.str.reverse() + " ", side="right") - 1
+    return endings["cut", "add"][place]
+
+
+def _changed(cut: pl.Expr, add: pl.Expr) -> pl.Expr:
+    word, length = pl.col("form"), pl.col("form").str.len_chars()
+    changed = word.str.head(length.cast(pl.Int64) - cut) + add
+    return pl.when(length >= SHORTEST_INFLECTED).then(changed).otherwise(word)
 
 
 @thread_safe_cache

@@ -72,6 +72,12 @@ class Tokens:
         """The tokens that come just before a flagged one in their sentence."""
         return np.roll(flags, -1) & ~self.closes
 
+    def take(self, places: Numbers, opens: Flags) -> "Tokens":
+        """These tokens alone, in sentences that start at `opens`."""
+        used, word = np.unique(self.word[places], return_inverse=True)
+        spaced, row, start, end = (a[places] for a in (self.spaced, self.row, self.start, self.end))
+        return Tokens(self.words.gather(used), word, spaced, opens, row, start, end)
+
     def sentences(self) -> list[list[str]]:
         words = self.words.gather(self.word).to_list()
         starts = np.flatnonzero(self.opens).tolist()

@@ -9,6 +9,7 @@ import narwhals as nw
 import numpy as np
 import polars as pl
 
+from termloom.config.options import USUAL_WORDS
 from termloom.methods.keywords.job import SCORED, Job, content_words
 from termloom.text.languages import Language
 from termloom.text.phrases import written
@@ -20,7 +21,8 @@ _GAP = "\t"
 
 
 def score(job: Job) -> nw.LazyFrame:
-    find = partial(_phrases, job.language, job.stop_words(), job.options.max_words)
+    longest = job.options.max_words or USUAL_WORDS
+    find = partial(_phrases, job.language, job.stop_words(), longest)
     phrases = job.engine.map_batches(
         job.documents.select("doc", "text"), find, _PHRASES, text="text"
     )

@@ -13,7 +13,7 @@ OCCURRENCES = pl.Schema(
     {
         "passage": pl.Int64,
         "words": pl.Int32,
-        "short_form": pl.Boolean,  # it has the shape of an acronym
+        "short_form": pl.Boolean,  # it has a `short`
         "sentence": pl.Int32,
         "start": pl.Int32,  # in characters of the passage's text
         "end": pl.Int32,
@@ -21,7 +21,9 @@ OCCURRENCES = pl.Schema(
         "key": pl.String,
         "pattern": pl.Int16,  # the filter's place in its list
         "traits": pl.Int16,  # bits, see candidates/traits.py
-        "long_form": pl.String,  # the key that the passage defines this acronym as
+        "grammar": pl.Int8,  # bits, see candidates/grammar.py
+        "short": pl.String,  # the short form that it is or defines: see candidates/short_forms.py
+        "long_form": pl.String,  # the key that the passage defines that as
     }
 )
 # Added to occurrences for a run that needs them: the noun, adjective or verb next to the match.

@@ -10,6 +10,16 @@ UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ〆]"
 
 
 @dataclass(frozen=True)
+class GenderCue:
+    """The start of a noun phrase, with the genders that it allows: "m", "f" and "n"."""
+
+    articles: frozenset[str]  # the word before the phrase; if empty, any
+    ending: str | None  # a regex for the phrase's first adjective
+    genders: str
+    or_plural: bool = False  # a plural of any gender may start so too
+
+
+@dataclass(frozen=True)
 class Language:
     code: str
     # The default filters, one a line.
@@ -29,6 +39,13 @@ class Language:
     # Regexes for the lower-case verb forms that can modify a noun.
     past_participle: str | None = None
     present_participle: str | None = None
+    # Whether adjectives and participles follow their noun.
+    adjectives_follow: bool = False
+    # The prepositions and articles that join a noun to its complement. They end the part of a
+    # term that is inflected, and do not count towards its default length.
+    linking_words: frozenset[str] = frozenset()
+    # Where two cues fit a phrase, the later one holds.
+    gender_cues: tuple[GenderCue, ...] = ()
     # Prepositions that form compounds ("angle de calage"). They do not lower a term's score.
     compounding_words: tuple[str, ...] = ()
     # Whether every noun has a capital, so that a capital is no sign of a name.

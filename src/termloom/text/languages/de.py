@@ -1,6 +1,6 @@
 """German. Compounds are written as one word, so most terms are single nouns."""
 
-from termloom.text.languages import Language, word_set
+from termloom.text.languages import GenderCue, Language, word_set
 
 _DECLINED = " ".join(
     stem + ending
@@ -54,4 +54,22 @@ LANGUAGE = Language(
         stufe typ version
     """),
     capital_nouns=True,
+    linking_words=word_set("der des von"),
+    gender_cues=(
+        GenderCue(frozenset(), "e$", "f", or_plural=True),
+        GenderCue(frozenset(), "e[ms]$", "mn"),
+        GenderCue(word_set("das ans ins"), None, "n"),
+        GenderCue(word_set("dem des einem eines diesem dieses am beim im vom zum"), None, "mn"),
+        GenderCue(word_set("dieses jedes"), "e$", "n"),
+        GenderCue(word_set("ein kein"), None, "mn"),
+        GenderCue(word_set("ein kein"), "er$", "m"),
+        GenderCue(word_set("ein kein"), "es$", "n"),
+        GenderCue(word_set("einen jeden"), None, "m"),
+        GenderCue(word_set("den diesen keinen"), None, "m", or_plural=True),
+        GenderCue(word_set("eine einer jede zur"), None, "f"),
+        GenderCue(word_set("die diese keine"), None, "f", or_plural=True),
+        GenderCue(word_set("der dieser jeder"), None, "mf", or_plural=True),
+        GenderCue(word_set("der dieser jeder"), "en$", "f", or_plural=True),
+        GenderCue(word_set("der dieser jeder"), "e$", "m"),
+    ),
 )

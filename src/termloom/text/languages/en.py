@@ -58,6 +58,7 @@ LANGUAGE = Language(
         subtype tier type version
     """),
     possessive=True,
+    linking_words=word_set("of"),
     past_participle=r"(?:ed|en|wn|lt|nt|ound|ld|ade)$",
     present_participle=r"ing$",
 )

@@ -2,15 +2,19 @@
 
 from termloom.text.languages import Language, word_set
 
+_OF = """("de"|"del"|"de" ("la"|"las"|"los"))"""
+_TO = """("a"|"al"|"a" ("la"|"las"|"los"))"""
+
 LANGUAGE = Language(
     code="es",
-    filters="""
+    filters=f"""
         NOUN
-        NOUN ADJ+
-        NOUN ADJ? "de" NOUN ADJ*
-        NOUN ADJ? ("del"|"de" ("la"|"las"|"los")) NOUN ADJ*
-        NOUN ADJ? ("a"|"en"|"por") NOUN ADJ*
-        NOUN "de" NOUN ("de"|"del") NOUN
+        NOUN ADJ* (ADJ|PARTICIPLE)
+        NOUN ADJ? "de" NOUN ADJ* PARTICIPLE?
+        NOUN ADJ? {_OF} NOUN ADJ* PARTICIPLE?
+        NOUN ADJ? ({_TO}|"en"|"por"|"sin") NOUN ADJ*
+        NOUN ({_OF}|{_TO}) NOUN {_OF} NOUN ADJ?
+        NOUN ("contra"|"sobre") ("el"|"la"|"las"|"los") NOUN
         NOUN ("a"|"de") ADJ NOUN
         NOUN "no" ADJ
         NOUN NOUN ADJ?
@@ -46,5 +50,8 @@ LANGUAGE = Language(
         capa categoría clase estadio factor fase generación grado grupo modelo modo nivel serie tipo
         versión
     """),
+    past_participle=r"(?:[aií]d|uest|iert|crit|uelt|ech)[oa]s?$",
+    adjectives_follow=True,
+    linking_words=word_set("a al contra de del el en la las los por sin sobre"),
     compounding_words=("de",),
 )

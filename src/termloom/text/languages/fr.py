@@ -2,17 +2,21 @@
 
 from termloom.text.languages import Language, word_set
 
+_ADJ = "(ADJ|PARTICIPLE)"
+_OF = """("de"|"d'"|"du"|"des"|"de" ("la"|"l'"))"""
+_TO = """("à"|"au"|"aux"|"à" ("la"|"l'"))"""
+
 LANGUAGE = Language(
     code="fr",
-    filters="""
+    filters=f"""
         NOUN
-        NOUN ADJ+
-        NOUN ADJ? ("de"|"d'") NOUN ADJ*
-        NOUN ADJ? ("du"|"des"|"de" ("la"|"l'")) NOUN ADJ*
-        NOUN ADJ? ("à"|"en"|"au"|"aux"|"par") NOUN ADJ*
-        NOUN ("de"|"d'") NOUN ("de"|"d'"|"du"|"des") NOUN
+        NOUN ADJ* {_ADJ}
+        NOUN ADJ? ("de"|"d'") NOUN ADJ* PARTICIPLE?
+        NOUN ADJ? {_OF} NOUN ADJ* PARTICIPLE?
+        NOUN ADJ? ({_TO}|"en"|"par"|"sans") NOUN ADJ*
+        NOUN ({_OF}|{_TO}) NOUN ({_OF}|"à") NOUN ADJ?
         NOUN ("à"|"de") ADJ NOUN
-        NOUN "contre" ("la"|"le"|"les"|"l'") NOUN
+        NOUN ("contre"|"sur") ("la"|"le"|"les"|"l'") NOUN
         NOUN "non" ADJ
         NOUN NOUN ADJ?
         ADJ NOUN
@@ -49,6 +53,9 @@ LANGUAGE = Language(
         catégorie classe couche facteur génération grade groupe mode modèle niveau phase série stade
         type version
     """),
+    past_participle=r"(?:[éiu]e?s?|(?:mis|pris|quis|clus|crit|duit|truit|ert|int)(?:e|s|es)?)$",
+    adjectives_follow=True,
+    linking_words=word_set("à au aux contre d' de des du en l' la le les par sans sur"),
     compounding_words=("de", "d'", "à"),
     elision=r"(?i:jusqu|lorsqu|puisqu|quoiqu|quelqu|qu|[cdjlmnst])['’]",
 )

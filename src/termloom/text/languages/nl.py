@@ -1,6 +1,6 @@
 """Dutch. Compounds are written as one word, so most terms are single nouns."""
 
-from termloom.text.languages import Language, word_set
+from termloom.text.languages import GenderCue, Language, word_set
 
 LANGUAGE = Language(
     code="nl",
@@ -46,4 +46,11 @@ LANGUAGE = Language(
     """),
     past_participle=r"^(?:\w*ge|be|ver|ont|her|er|over|onder)\w+(?:[dt]e?|en)$",
     present_participle=r"nde?$",
+    linking_words=word_set("van"),
+    gender_cues=(
+        GenderCue(word_set("het dit elk ieder"), None, "n"),
+        GenderCue(word_set("de deze elke iedere"), None, "m", or_plural=True),
+        GenderCue(word_set("een"), "e$", "m"),
+        GenderCue(word_set("een"), "(?:[^en]|[^e]n)$", "n"),
+    ),
 )

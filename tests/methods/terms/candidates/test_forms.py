@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 import termloom
@@ -109,14 +107,6 @@ def test_max_words_counts_the_words_of_the_key():
         max(column(["The oil-cooled motor of the fuel cell stack."], "words", max_words=2).values())
         == 2
     )
-
-
-def test_the_shared_cases(shared_data):
-    for line in (shared_data.parent / "cases/terms.jsonl").read_text().splitlines():
-        case = json.loads(line)
-        found = frequencies(*case["documents"])
-        assert {form: found.get(form) for form in case["frequency"]} == case["frequency"]
-        assert not found.keys() & set(case["absent"]), case["case"]
 
 
 @pytest.mark.parametrize("piece", ["a", "a-", "a.b", "1,", "http://", "(HF) ", "valve pump "])

@@ -14,7 +14,7 @@ AGREEMENT = 90
 DEFINED_SHARE = 10
 
 # What `resolve` reads.
-DECIDING = ("doc", "part", "start", "spelling", "key", "traits", "long_form")
+DECIDING = ("doc", "part", "start", "short", "key", "traits", "long_form")
 
 
 def concept_of(key: nw.Expr) -> nw.Expr:
@@ -27,15 +27,14 @@ def with_own_concept(occurrences: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(concept=concept_of(nw.col("key")), acronym=nw.lit(False)).to_native()
 
 
-def with_short(occurrences: pl.DataFrame) -> pl.DataFrame:
-    return occurrences.with_columns(short=pl.col("spelling").str.strip_suffix("s"))
-
-
 def resolve(occurrences: pl.DataFrame) -> pl.DataFrame:
     """Add `concept`, and `acronym` where that is a long form's, to all uses of some `short`s."""
     shorts = nw.from_native(occurrences.lazy())
+    # "heart failure (HF) patients" defines "HF patients", but is no use of that.
+    spelt_out = (nw.col("long_form") == nw.col("key")).fill_null(False)
     return (
         shorts.join(_meanings(shorts), on=["doc", "short"], how="left")
+        .with_columns(meaning=nw.when(~spelt_out).then(nw.col("meaning")))
         .with_columns(
             concept=nw.coalesce("meaning", concept_of(nw.col("key"))),
             acronym=~nw.col("meaning").is_null(),

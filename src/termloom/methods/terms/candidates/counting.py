@@ -1,14 +1,17 @@
 """From the uses of each concept to its one row."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import narwhals as nw
 import numpy as np
 import polars as pl
 
 from termloom.engines import Engine
-from termloom.methods.terms.candidates.traits import COUNTED_TRAITS
+from termloom.methods.terms.candidates.headwords import choose_headwords
+from termloom.methods.terms.candidates.traits import COUNTED_TRAITS, Trait
 from termloom.methods.terms.tables import STRINGS
+from termloom.text.languages import Language
 from termloom.text.tokens import Flags, Numbers, encode
 
 FORMS = pl.Schema(
@@ -20,6 +23,7 @@ FORMS = pl.Schema(
         "pattern": pl.Int16(),
         # An item for each use.
         "doc": pl.List(pl.Int64),
+        "grammar": pl.List(pl.Int8),
         "traits": pl.List(pl.Int16),
     }
 )
@@ -44,27 +48,35 @@ COUNTS = pl.Schema(
 
 def as_forms(uses: pl.DataFrame) -> pl.DataFrame:
     """Merge a batch's uses that are written alike, so that each string is shuffled once."""
-    lists = ["doc", "traits"]
+    lists = ["doc", "grammar", "traits"]
     forms = uses.lazy().select(name for name in FORMS if name in uses)
     return forms.group_by(pl.exclude(lists)).agg(lists).collect(engine="in-memory")
 
 
-def count_forms(forms: Sequence[nw.LazyFrame], engine: Engine) -> nw.LazyFrame:
-    return engine.map_groups(forms, "concept", _count, COUNTS)
+def count_forms(
+    forms: Sequence[nw.LazyFrame], engine: Engine, language: Language | None
+) -> nw.LazyFrame:
+    return engine.map_groups(forms, "concept", partial(_count, language), COUNTS)
 
 
-def _count(forms: pl.DataFrame) -> pl.DataFrame:
+def _count(language: Language | None, forms: pl.DataFrame) -> pl.DataFrame:
     concepts, of_form = encode(forms["concept"])
     sizes = forms["doc"].list.len()
     concept = np.repeat(of_form, sizes.to_numpy())
     by_acronym = np.repeat(forms["acronym"].to_numpy(), sizes.to_numpy())
-    traits = np.where(by_acronym, 0, forms["traits"].explode().to_numpy())
+    traits = forms["traits"].explode().to_numpy()
+    # "ACE inhibitor" is used as its long form is, and shows the same traits but for its capitals.
+    traits = np.where(by_acronym, traits & ~Trait.CODED.value, traits)
+    by_acronym &= traits & Trait.ACRONYM.value > 0
+    traits = np.where(by_acronym, 0, traits)
     documents = pl.DataFrame({"concept": concept, "doc": forms["doc"].explode()}).unique()
 
     def total(flags: Flags) -> Numbers:
         return np.bincount(concept[flags], minlength=len(concepts))
 
-    forms = forms.drop("doc", "traits").with_columns(concept=of_form, len=sizes)
+    forms = forms.drop("doc").with_columns(concept=of_form, len=sizes)
+    headwords = choose_headwords(forms.filter(~pl.col("acronym")), language) if language else None
+    forms = forms.drop("grammar", "traits")
     long = forms.filter(~pl.col("acronym"))
     # Most concepts have one form, and need none of the choosing.
     varied = pl.Series(np.bincount(long["concept"].to_numpy()) > 1)[long["concept"]]
@@ -88,7 +100,7 @@ def _count(forms: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             concept=concepts,
             term=pl.col("variants").list.first(),
-            headword=pl.col("variants").list.first(),
+            headword=pl.col("variants").list.first() if headwords is None else headwords,
             acronyms=pl.col("spelling").fill_null([]),
             words=pl.col("key").str.count_matches(" ", literal=True) + 1,
             frequency=np.bincount(concept),

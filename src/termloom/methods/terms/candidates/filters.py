@@ -95,14 +95,15 @@ class Filters:
 def choose_filters(choice: str, language: Language) -> Filters:
     named = {"default": language.filters, "paper": PAPER}
     if choice in named:
-        return parse_filters(named[choice], choice)
+        return parse_filters(named[choice], choice, trusted=True)
     path = Path(choice).expanduser()
     if not path.is_file():
         raise UsageError(f"there is no filter file {choice}; give default, paper or a file")
     return parse_filters(read_text(path), choice)
 
 
-def parse_filters(text: str, source: str) -> Filters:
+def parse_filters(text: str, source: str, *, trusted: bool = False) -> Filters:
+    """Trying each regex takes time, so the shipped filters, which tests try, are `trusted`."""
     lines = tuple(filter(None, (line.partition("#")[0].strip() for line in text.splitlines())))
     if not lines:
         raise UsageError(f"{source} holds no filter; write one a line, such as: ADJ* NOUN+")
@@ -121,7 +122,7 @@ def parse_filters(text: str, source: str) -> Filters:
         for item, members in symbols.items()
     }
     regexes = ["".join(classes.get(item, item) for item in line) for line in items]
-    for line, regex in zip(lines, regexes, strict=True):
+    for line, regex in () if trusted else zip(lines, regexes, strict=True):
         try:
             pl.Series([""]).str.contains(regex)
             if _OPERATORS.issuperset(regex):

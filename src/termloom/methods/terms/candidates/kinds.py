@@ -58,7 +58,8 @@ def token_kinds(tokens: Tokens, tags: Numbers, language: Language, user_stop: Fl
     kinds[tokens.matching(_LETTER) & ~stop] = KIND["BREAK"]
     kinds[_letters(tokens, kinds, noun, stop, figure, language)] = KIND["LETTER"]
     kinds[_numbers(tokens, noun, figure, language)] = KIND["NUMBER"]
-    kinds[_participles(tokens, kinds, language)] = KIND["PARTICIPLE"]
+    participles = _participles_after_nouns if language.adjectives_follow else _participles
+    kinds[participles(tokens, kinds, language)] = KIND["PARTICIPLE"]
     if language.possessive:
         kinds[_possessives(tokens, noun)] = KIND["POSSESSIVE"]
     kinds[reference | tokens.after(reference) & labels | user_stop] = KIND["BREAK"]
@@ -150,6 +151,16 @@ def _participles(tokens: Tokens, kinds: Numbers, language: Language) -> Flags:
         | tokens.after(tokens.after(of_kind(kinds, "ADJ") | past) & tokens.matching("^,$"))
     )
     return past | present & (opening | tokens.after(singular))
+
+
+def _participles_after_nouns(tokens: Tokens, kinds: Numbers, language: Language) -> Flags:
+    """Past participles that follow a noun and agree with it in number: "personne concernée"."""
+    past = of_kind(kinds, "VERB") & tokens.matching(language.past_participle or r"[^\s\S]")
+    noun, plural = of_kind(kinds, "NOUN", "PROPN"), tokens.matching("[sx]$")
+    modified = noun | of_kind(kinds, "ADJ") & tokens.after(noun)
+    # A verb that takes an object is finite: "le règlement définit les règles".
+    has_object = tokens.before(of_kind(kinds, "DET")) & tokens.matching("[it]s?$")
+    return past & tokens.after(modified) & (tokens.after(plural) | ~plural) & ~has_object
 
 
 def _possessives(tokens: Tokens, noun: Flags) -> Flags:

@@ -13,6 +13,7 @@ import numpy as np
 from termloom.text.tokens import Flags, Numbers, Tokens
 
 _WINDOW = 12
+_ENDING = 4  # the most letters that inflection adds to a word
 
 
 def find_definitions(
@@ -64,16 +65,33 @@ def long_form_start(
 ) -> int | None:
     """Where, among lower-case `words`, the long form that ends with them begins."""
     letters = _letters(short)
-    if (
-        "".join([word[0] for word in words[-len(letters) :]]) == letters
-        and short.lower() not in words
-    ):
+    start = _fitting_start(letters, short.lower(), words, stop_words, initials_only)
+    # In "USING (using_expression)" and "ORDER (ordering)" the capitals are a keyword.
+    if start is None or "_" in (text := " ".join(words[start:])):
+        return None
+    if letters in text and any(_is_form_of(letters, word) for word in words[start:]):
+        return None
+    return start
+
+
+def _is_form_of(letters: str, word: str) -> bool:
+    return len(letters) > 2 and word.startswith(letters) and len(word) <= len(letters) + _ENDING
+
+
+def _fitting_start(
+    letters: str,
+    short: str,
+    words: tuple[str, ...],
+    stop_words: frozenset[str],
+    initials_only: bool,
+) -> int | None:
+    if "".join([word[0] for word in words[-len(letters) :]]) == letters and short not in words:
         return len(words) - len(letters)
     longest = min(len(letters) + 5, 2 * len(letters))
     shortest = None
     for start in range(len(words) - 1, max(-1, len(words) - longest - 1), -1):
         word = words[start]
-        if word == short.lower():
+        if word == short:
             break
         if word[0] != letters[0] or (word in stop_words and start < len(words) - len(letters)):
             continue

@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from termloom.config.options import Options
+from termloom.config.options import USUAL_WORDS, Options
 from termloom.methods.terms.candidates.filters import Filters, Matches, choose_filters
-from termloom.methods.terms.candidates.kinds import ACRONYM, of_kind, token_kinds
-from termloom.methods.terms.candidates.long_forms import find_definitions
+from termloom.methods.terms.candidates.grammar import grammar_marks
+from termloom.methods.terms.candidates.kinds import of_kind, token_kinds
+from termloom.methods.terms.candidates.short_forms import Acronyms, with_short_forms
 from termloom.methods.terms.candidates.speller import Speller
 from termloom.methods.terms.candidates.surroundings import Surroundings, running_count
-from termloom.methods.terms.candidates.traits import Trait
+from termloom.methods.terms.candidates.tag_repairs import repair_tags
 from termloom.methods.terms.tables import NEIGHBOURS, OCCURRENCES
 from termloom.methods.word_lists import WordLists, keys_of
 from termloom.text.capitals import normalise_case
@@ -31,7 +32,7 @@ class Matcher:
     tagger: Tagger
     filters: Filters
     stop_keys: frozenset[str]
-    max_words: int
+    max_words: int | None
     neighbours: bool
 
     @classmethod
@@ -59,6 +60,9 @@ class Matcher:
         tables = [self.schema.to_frame(), sizes]
         if len(tokens):
             tags = self.tagger.tag(tokens, passages["text"], passages["tags"])
+            # Tags that came with the text are taken to be right.
+            ours = passages["tags"].is_null().to_numpy()[tokens.row]
+            tags = np.where(ours, repair_tags(tokens, tags, self.language), tags)
             found = self._find(written, tokens, tags, normalised.all_capitals)
             tables += [
                 table.with_columns(passage=passages["passage"][table["row"]]) for table in found
@@ -74,65 +78,81 @@ class Matcher:
         size = tokens.each(
             (keys.str.count_matches(" ", literal=True) + (keys != "")).cast(pl.Int32)
         )
-        real_words = running_count(~of_kind(kinds, "LETTER", "NUMBER", "POSSESSIVE"))
-        found = []
-        for matches in self.filters.matches(tokens, kinds, size, self.max_words):
-            real = real_words[matches.first + matches.length] > real_words[matches.first]
-            found.append(Matches(matches.first[real], matches.length, matches.pattern[real]))
+        if self.max_words is None:
+            size[tokens.among(self.language.linking_words)] = 0
+        found = self._matches(tokens, kinds, size)
+        if not found:
+            return []
 
         speller = Speller(written, tokens, keys)
         surroundings = Surroundings(tokens, kinds, all_capitals, found, self.language)
+        acronyms = Acronyms.find(tokens, found, speller, self.language)
+        tables = [_spelt(matches, speller) for matches in found]
+        tables += self._across_brackets(tokens, kinds, size, speller, acronyms)
+        table = pl.concat(tables, how="diagonal_relaxed", rechunk=True)
+        first, last = table["first"].to_numpy(), table["last"].to_numpy()
+        table = table.with_columns(
+            row=tokens.row[first],
+            sentence=surroundings.sentence[first],
+            start=tokens.start[first].astype(np.int32),
+            end=tokens.end[last].astype(np.int32),
+            traits=surroundings.traits(first, last),
+            grammar=grammar_marks(tokens, kinds, keys, self.language)[first],
+        )
+        if self.neighbours:
+            content = of_kind(kinds, "NOUN", "PROPN", "ADJ", "VERB", "PARTICIPLE")
+            table = table.with_columns(
+                before=speller.keys_where(first - 1, tokens.after(content)[first]),
+                after=speller.keys_where(last + 1, tokens.before(content)[last]),
+            )
+        return [with_short_forms(table, acronyms, tokens, speller)]
+
+    def _matches(self, tokens: Tokens, kinds: Numbers, size: Numbers) -> list[Matches]:
+        """The matches of each length, from 1."""
+        real_words = running_count(~of_kind(kinds, "LETTER", "NUMBER", "POSSESSIVE"))
+        found = []
+        for matches in self.filters.matches(tokens, kinds, size, self.max_words or USUAL_WORDS):
+            real = real_words[matches.first + matches.length] > real_words[matches.first]
+            found.append(Matches(matches.first[real], matches.length, matches.pattern[real]))
+        return found
+
+    def _across_brackets(
+        self, tokens: Tokens, kinds: Numbers, size: Numbers, speller: Speller, acronyms: Acronyms
+    ) -> list[pl.DataFrame]:
+        """The matches that a definition interrupts: "heart failure (HF) patients"."""
+        content = of_kind(kinds, "NOUN", "PROPN", "ADJ")
+        places, owner = acronyms.around_brackets(tokens, content)
+        if not len(places):
+            return []
+        opens = np.diff(owner, prepend=-1) > 0
+        joined, spelt = tokens.take(places, opens), speller.take(places)
         tables = []
-        for matches in found:
-            first, last = matches.first, matches.first + matches.length - 1
-            table = pl.DataFrame(
-                {
-                    "row": tokens.row[first],
-                    "sentence": surroundings.sentence[first],
-                    "start": tokens.start[first].astype(np.int32),
-                    "end": tokens.end[last].astype(np.int32),
-                    "spelling": speller.spellings(first, matches.length),
-                    "key": speller.keys(first, matches.length),
-                    "pattern": matches.pattern,
-                    "traits": surroundings.traits(first, last),
-                }
-            ).with_columns(short_form=False)
-            if matches.length == 1:
-                table = self._with_long_forms(table, first, tokens, speller, found)
-            if self.neighbours:
-                content = of_kind(kinds, "NOUN", "PROPN", "ADJ", "VERB", "PARTICIPLE")
-                table = table.with_columns(
-                    before=speller.keys_where(first - 1, tokens.after(content)[first]),
-                    after=speller.keys_where(last + 1, tokens.before(content)[last]),
+        for matches in self._matches(joined, kinds[places], size[places]):
+            whole = opens[matches.first] & (matches.length > acronyms.length[owner[matches.first]])
+            if not whole.any():
+                continue
+            first, definition = matches.first[whole], owner[matches.first[whole]]
+            table = _spelt(Matches(first, matches.length, matches.pattern[whole]), spelt)
+            rest = table["key"].str.strip_prefix(acronyms.long_form[definition])
+            tables.append(
+                table.with_columns(
+                    first=places[first],
+                    last=places[first + matches.length - 1],
+                    short=speller.keys(acronyms.token[definition], 1) + rest,
+                    long_form="key",
                 )
-            tables.append(table)
+            )
         return tables
 
-    def _with_long_forms(
-        self,
-        single_words: pl.DataFrame,
-        first: Numbers,
-        tokens: Tokens,
-        speller: Speller,
-        found: list[Matches],
-    ) -> pl.DataFrame:
-        short = np.zeros(len(tokens), np.bool_)
-        shaped = tokens.words.str.contains(ACRONYM) & (tokens.words.str.len_chars() <= 10)
-        short[first] = tokens.each(shaped)[first]
-        traits = single_words["traits"].to_numpy() | short[first] * np.int16(Trait.ACRONYM)
-        long_forms = pl.repeat(None, len(first), dtype=pl.String, eager=True)
-        spans = np.array(
-            [*find_definitions(tokens, short, self.language.stop_words)], np.int64
-        ).reshape(-1, 3)
-        for length in set(spans[:, 2].tolist()):
-            token, begin, _ = spans[spans[:, 2] == length].T
-            rows = np.searchsorted(first, token)
-            long_forms.scatter(rows, speller.keys(begin, length))
-            if length <= len(found):
-                matched = np.isin(begin, found[length - 1].first, kind="table")
-                # A long form that is an acronym itself may be counted with its own long form.
-                matched &= (length > 1) | ~short[begin]
-                traits[rows[matched]] |= np.int16(Trait.LONG_FORM_MATCHED)
-        return single_words.with_columns(
-            short_form=short[first], traits=traits, long_form=long_forms
-        )
+
+def _spelt(matches: Matches, speller: Speller) -> pl.DataFrame:
+    first, length = matches.first, matches.length
+    columns = {
+        "first": first,
+        "last": first + length - 1,
+        "spelling": speller.spellings(first, length),
+        "key": speller.keys(first, length),
+        "pattern": matches.pattern,
+    }
+    nothing = pl.lit(None, pl.String)
+    return pl.DataFrame(columns).with_columns(short=nothing, long_form=nothing)

@@ -1,5 +1,7 @@
 """The spelling and the key of runs of tokens."""
 
+from copy import copy
+
 import numpy as np
 import polars as pl
 
@@ -15,6 +17,14 @@ class Speller:
         self._keys = keys.rechunk()
         self._later_keys = (" " + keys).replace(" ", "").rechunk()
         self._word = tokens.word
+
+    def take(self, places: Numbers) -> "Speller":
+        """A speller for these tokens alone, as if they followed each other."""
+        part = copy(self)
+        part._first_spelling = self._first_spelling[places]
+        part._later_spelling = self._later_spelling[places]
+        part._word = self._word[places]
+        return part
 
     def spellings(self, first: Numbers, length: int) -> pl.Series:
         later = (self._spellings[self._later_spelling[first + n]] for n in range(1, length))

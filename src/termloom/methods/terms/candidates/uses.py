@@ -6,18 +6,14 @@ import narwhals as nw
 import polars as pl
 
 from termloom.engines import BatchFunction, Engine
-from termloom.methods.terms.candidates.acronyms import (
-    DECIDING,
-    resolve,
-    with_own_concept,
-    with_short,
-)
+from termloom.methods.terms.candidates.acronyms import DECIDING, resolve, with_own_concept
 from termloom.methods.terms.candidates.counting import FORMS, as_forms, count_forms
 from termloom.methods.terms.candidates.packing import unpack
 from termloom.methods.terms.tables import NEIGHBOURS, OCCURRENCES
 from termloom.sources.tables import DOCUMENTS
+from termloom.text.languages import Language
 
-_RESOLVED = pl.Schema({"short": pl.String, "concept": pl.String, "acronym": pl.Boolean})
+_RESOLVED = pl.Schema({"concept": pl.String, "acronym": pl.Boolean})
 _USES = {**DOCUMENTS, **OCCURRENCES, **NEIGHBOURS, **_RESOLVED}
 
 
@@ -34,9 +30,9 @@ class Uses:
         )
         return self.engine.collect(sizes).fill_null(0).row(0)
 
-    def counts(self) -> nw.LazyFrame:
-        """A row for each concept: see `counting.COUNTS`."""
-        return count_forms(self._resolved(FORMS, as_forms), self.engine)
+    def counts(self, language: Language | None = None) -> nw.LazyFrame:
+        """A row for each concept: see `counting.COUNTS`. Headwords need the language."""
+        return count_forms(self._resolved(FORMS, as_forms), self.engine, language)
 
     def select(self, *columns: str) -> nw.LazyFrame:
         """A row for each occurrence, with these columns of `_USES`."""
@@ -47,12 +43,8 @@ class Uses:
         engine, short_form = self.engine, nw.col("short_form")
         given = [name for name in schema if name not in _RESOLVED]
         plain = self._placed.filter(~short_form).select(*_schema("key", "traits", *given))
-        deciding = _schema(*DECIDING, *given)
-        shorts = engine.map_batches(
-            self._placed.filter(short_form).select(*deciding),
-            lambda rows: with_short(unpack(rows)),
-            _schema(*deciding, "short"),
-        )
+        shorts = self._placed.filter(short_form).select(*_schema(*DECIDING, *given))
+        shorts = engine.map_batches(shorts, unpack, _schema(*DECIDING, *given))
         return [
             engine.map_batches(plain, lambda rows: with_own_concept(merge(unpack(rows))), schema),
             engine.map_groups([shorts], "short", lambda rows: merge(resolve(rows)), schema),

@@ -1,0 +1,108 @@
+"""Choosing each term's headword among the dictionary forms of its spellings."""
+
+import numpy as np
+import polars as pl
+
+from termloom.methods.terms.candidates.grammar import Grammar
+from termloom.methods.terms.candidates.traits import Trait
+from termloom.text.dictionary_forms import dictionary_forms
+from termloom.text.frequencies import ORDINARY, zipf
+from termloom.text.languages import Language
+from termloom.text.tokens import Numbers
+
+# A term is used only in the plural if it has this many uses in the plural,
+FEWEST_PLURALS = 5
+# and more than this many for each in the singular, which may be a slip or another word.
+PLURALS_PER_SINGULAR = 50
+# Headings and cross-references put capitals on any word. So a use in running text has more votes
+# than another, and lower case has more than Title Case.
+RUNNING_TEXT_VOTES = 4
+LOWER_CASE_FACTOR = 3
+
+
+def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
+    """A headword for each concept, in order.
+
+    `forms` has a `concept`, numbered from 0, a `spelling`, and the `traits` and `grammar` of each
+    use of it.
+    """
+    forms = _with_tallies(forms, language)
+    forms = forms.hstack(dictionary_forms(forms, language))
+    concept, uses = forms["concept"].to_numpy(), forms["uses"].to_numpy()
+
+    def total(flags: pl.Series) -> Numbers:
+        return np.bincount(concept, uses * flags.to_numpy())[concept]
+
+    plurals, singulars = total(forms["is_plural"]), total(~forms["is_plural"])
+    enough = (plurals >= FEWEST_PLURALS) | (total(forms["usually_plural"]) > 0)
+    only_plural = pl.Series(enough & (plurals > PLURALS_PER_SINGULAR * singulars))
+    wanted = pl.when(only_plural).then("plural").otherwise("singular")
+    choices = forms.select(
+        "concept",
+        "votes",
+        headword=pl.coalesce(wanted, "singular", "plural", "text"),
+        fit=pl.when(wanted.is_not_null())
+        .then(2)
+        .otherwise(pl.coalesce("singular", "plural").is_not_null().cast(pl.Int32)),
+    )
+    # Most concepts have one form, and need no vote.
+    varied = pl.Series(np.bincount(concept)[concept] > 1)
+    chosen = pl.concat(
+        [choices.filter(~varied).drop("votes", "fit"), _vote(choices.filter(varied))]
+    )
+    return chosen.sort("concept")["headword"]
+
+
+def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
+    uses = forms["grammar"].list.len().to_numpy().astype(np.int64)
+    starts, concept = np.cumsum(uses) - uses, forms["concept"].to_numpy()
+    grammar, traits = (forms[name].explode().to_numpy() for name in ("grammar", "traits"))
+
+    def count(bits: Numbers, flag: int) -> Numbers:
+        return np.add.reduceat(bits & flag > 0, starts, dtype=np.int64)
+
+    genders = {
+        letter: np.bincount(concept, count(grammar, Grammar[letter.upper()].value))[concept]
+        for letter in ("mfn" if language.gender_cues else "")
+    }
+    adjective = 2 * count(grammar, Grammar.ADJECTIVE.value) > uses
+    opens = np.flatnonzero(2 * count(grammar, Grammar.SENTENCE_CAPITAL.value) > uses)
+    return pl.DataFrame(
+        {
+            "concept": concept,
+            "text": _without_sentence_capital(forms["spelling"], opens, adjective, language),
+            "adjective": adjective,
+            "uses": uses,
+            "votes": uses + (RUNNING_TEXT_VOTES - 1) * count(traits, Trait.CASED.value),
+            **{letter: votes.astype(np.int64) for letter, votes in genders.items()},
+        }
+    )
+
+
+def _without_sentence_capital(
+    spellings: pl.Series, opens: Numbers, adjective: Numbers, language: Language
+) -> pl.Series:
+    """A rare noun keeps its capital, since it may be a name. So does a phrase in Title Case."""
+    texts = spellings.gather(opens)
+    first_word = texts.str.extract(r"^\p{L}*", 0).str.to_lowercase()
+    common = (zipf(first_word, language.code, ORDINARY) >= ORDINARY) | pl.Series(adjective[opens])
+    if not language.capital_nouns:
+        common &= ~texts.str.contains(r" \p{Lu}\p{Ll}")
+    lowered = texts.str.head(1).str.to_lowercase() + texts.str.slice(1)
+    return spellings.clone().scatter(opens, lowered.zip_with(common, texts))
+
+
+def _vote(choices: pl.DataFrame) -> pl.DataFrame:
+    """The best fitting form with the most votes. Case is decided last, so as not to split them."""
+    headword, votes = pl.col("headword"), pl.col("votes")
+    totals = choices.group_by("concept", "fit", "headword").agg(votes.sum())
+    is_title = headword.str.contains(r"(?:^|[ -])\p{Lu}\p{Ll}+(?:$|[ -])|\p{Lu}{6}")
+    return (
+        totals.with_columns(
+            in_any_case=votes.sum().over("concept", "fit", headword.str.to_lowercase()),
+            votes=pl.when(is_title).then(votes).otherwise(LOWER_CASE_FACTOR * votes),
+        )
+        .sort("concept", "fit", "in_any_case", "votes", "headword", descending=True)
+        .filter(pl.col("concept").is_first_distinct())
+        .select("concept", "headword")
+    )

@@ -1,0 +1,71 @@
+"""German: the nominative with no article, in which adjectives have their strong endings."""
+
+import polars as pl
+
+from termloom.text.dictionary_forms.parts import (
+    BASE,
+    HEAD,
+    TEXT,
+    is_usual_plural,
+    with_complement,
+    with_each_modifier,
+    with_gender,
+    with_last_word_as_head,
+)
+from termloom.text.languages import Language
+from termloom.text.lexicon import Lexicon
+
+_ENDING = "e[mnrs]?$"
+_STRONG = {"m": "er", "f": "e", "n": "es"}
+
+
+def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.DataFrame:
+    phrases = with_last_word_as_head(with_complement(phrases, language), lexicon)
+    phrases = with_gender(phrases, lexicon)
+    listed, gender, rest = pl.col("listed"), pl.col("gender"), pl.col("rest")
+    inflected = BASE != HEAD
+
+    # A noun such as "Beauftragter" takes an adjective's ending. With no gender that is -e.
+    like_adjective = (listed == "a") & (inflected | HEAD.str.ends_with("e"))
+    strong = gender.replace_strict(_STRONG, default=None, return_dtype=pl.String)
+    phrases = phrases.with_columns(ending=strong)
+    phrases = with_each_modifier(
+        phrases, lexicon, in_singular=_declined(pl.col("ending")), in_plural=_declined(pl.lit("e"))
+    )
+    stem = HEAD.str.replace(_ENDING, "")
+    nominative = pl.when(like_adjective).then(stem + strong.fill_null("e")).otherwise(BASE)
+
+    no_singular = listed == "p"
+    # -s may be a genitive, and on any but a feminine noun -n may be a dative.
+    is_plural = no_singular | inflected & ~like_adjective & ~HEAD.str.ends_with("s")
+    usual = no_singular | is_usual_plural(phrases["head"], lexicon)
+    is_nominative = usual | (listed == "f") | ~HEAD.str.ends_with("n")
+
+    bare_adjective = pl.col("adjective") & (TEXT == HEAD) & HEAD.str.contains(r"^\p{Ll}")
+    # The head of two nouns may be either, and an unknown noun's ending may be part of a name.
+    unsure = ~pl.col("adjective") & (pl.col("modifiers") != "") | (listed == "") & inflected
+    looks_nominative = ~inflected & ~pl.col("modifiers").str.contains("e[mn] $")
+    as_written = pl.when(looks_nominative & ~no_singular).then(TEXT)
+    singular = (
+        pl.when(bare_adjective)
+        .then(BASE)
+        .when(unsure | no_singular)
+        .then(as_written)
+        .otherwise(pl.coalesce(pl.col("in_singular") + nominative + rest, as_written))
+    )
+    is_plural &= ~bare_adjective
+    return phrases.with_columns(
+        singular=singular,
+        plural=pl.when(is_plural & is_nominative).then(pl.col("in_plural") + HEAD + rest),
+        is_plural=is_plural,
+        usually_plural=usual,
+    )
+
+
+def _declined(ending: pl.Expr) -> pl.Expr:
+    """A modifier with this ending. Adverbs and place names have none: "Berliner Mauer"."""
+    word = pl.col("word")
+    is_last = pl.col("modifiers").str.ends_with(word + " ") & word.str.contains(r"^\p{Ll}")
+    has_ending = (pl.col("stem") != word) | word.str.ends_with("e") | is_last
+    declines = pl.col("adjective") & word.str.contains(_ENDING) & has_ending
+    return pl.when(declines).then(word.str.replace(_ENDING, "") + ending).otherwise(word)

@@ -1,0 +1,110 @@
+"""Steps that the languages share."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from termloom.text.languages import Language
+from termloom.text.lexicon import Lexicon, folded
+from termloom.text.tokens import encode
+
+TEXT, HEAD, BASE = pl.col("text"), pl.col("head"), pl.col("base")
+# Identifiers and acronyms, whose last letters are no ending.
+CODE = r"[_.\d]|\p{L}\p{Lu}"
+
+
+def for_distinct(words: pl.Series, function: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Apply a function of words once to each distinct one."""
+    distinct, place = encode(words)
+    return function(distinct).gather(place)
+
+
+def base_forms(words: pl.Series, lexicon: Lexicon) -> pl.Series:
+    """Each word without its inflection. Of a compound with hyphens only the last part changes."""
+
+    def find(words: pl.Series) -> pl.Series:
+        last = words.str.extract(r"[\p{L}'’]*$", 0)
+        base = words.str.strip_suffix(last) + lexicon.base_forms(last.str.replace("’", "'"))
+        unchanged = last.str.contains(CODE) | words.str.contains("[_.]") | (last == "")
+        unchanged |= base == words.str.replace("’", "'")
+        plain = words.zip_with(unchanged, base)
+        return plain.zip_with(~last.str.contains(r"\p{Lu}\p{Lu}['’]?s$"), _without_s(words))
+
+    return for_distinct(words, find)
+
+
+def _without_s(acronyms: pl.Series) -> pl.Series:
+    return acronyms.str.strip_suffix("s").str.strip_chars_end("'’")
+
+
+def is_usual_plural(words: pl.Series, lexicon: Lexicon) -> pl.Series:
+    return folded(words).is_in(lexicon.usual_plurals.implode())
+
+
+def with_complement(phrases: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Cut each text into its `core` and the `rest`, which starts at the first linking word."""
+    links = "|".join(
+        word.replace("'", "['’]") if word.endswith("'") else f"{word} "
+        for word in sorted(language.linking_words)
+    )
+    rest = TEXT.str.extract(rf" (?i:{links}).*", 0).fill_null("")
+    return phrases.with_columns(rest=rest).with_columns(core=TEXT.str.strip_suffix(pl.col("rest")))
+
+
+def with_last_word_as_head(phrases: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
+    """Cut each `core` into its `modifiers` and its `head`, and add the head's `base` form."""
+    heads = phrases["core"].str.split(" ").list.last()
+    return phrases.with_columns(
+        head=heads,
+        base=base_forms(heads, lexicon),
+        modifiers=phrases["core"].str.strip_suffix(heads),
+    )
+
+
+def with_gender(phrases: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
+    """Add the lexicon's genders of each `base` (`listed`), and the `gender` that it has here.
+
+    The corpus chooses among the listed genders, or among all for a noun that is not listed.
+    """
+
+    def look_up(bases: pl.Series) -> pl.Series:
+        return lexicon.genders(folded(bases.str.extract(r"\p{L}*$", 0)))
+
+    listed = pl.col("listed")
+    is_open = ~listed.str.contains("[mfn]")
+    # A vote counts twice, so that being the usual gender only breaks a tie.
+    scores = {
+        gender: pl.when(is_open | listed.str.contains(gender, literal=True))
+        .then(2 * pl.col(gender) + listed.str.starts_with(gender))
+        .otherwise(-1)
+        for gender in "mfn"
+    }
+    winners = (
+        pl.when(
+            score > pl.max_horizontal(scores[other] for other in scores if other != gender)
+        ).then(pl.lit(gender))
+        for gender, score in scores.items()
+    )
+    return phrases.with_columns(listed=for_distinct(phrases["base"], look_up)).with_columns(
+        gender=pl.coalesce(winners)
+    )
+
+
+def with_each_modifier(phrases: pl.DataFrame, lexicon: Lexicon, **changes: pl.Expr) -> pl.DataFrame:
+    """Add, under each name, the `modifiers` with that change made to each `word`.
+
+    A change may read the word's `stem` and the phrase's columns. If it gives null for one word,
+    the result is null.
+    """
+    words = (
+        phrases.with_row_index("phrase")
+        .with_columns(word=pl.col("modifiers").str.strip_suffix(" ").str.split(" "))
+        .explode("word")
+        .with_columns(pl.col("word").fill_null(""))
+    )
+    words = words.with_columns(stem=base_forms(words["word"], lexicon))
+    changed = (
+        words.select("phrase", **changes).group_by("phrase", maintain_order=True).agg(pl.all())
+    )
+    joined = pl.col(*changes).list.join(" ", ignore_nulls=False) + " "
+    return phrases.hstack(changed.select(joined.str.strip_prefix(" ")))
