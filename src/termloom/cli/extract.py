@@ -49,9 +49,13 @@ def extract(
     explain: Annotated[
         bool, Option("--explain", help="Add each signal's share of termhood.")
     ] = False,
+    definitions: Annotated[
+        bool, Option("--definitions", help="Quote the definitions that the text gives.")
+    ] = False,
     engine: EngineFlag = "local",
 ) -> None:
     """Rank the terms of a corpus."""
+    from termloom.methods.terms.definitions import with_best_definition
     from termloom.methods.terms.options import ExtractOptions
     from termloom.methods.terms.tables import TERMS
     from termloom.pipeline.extract import extract_terms
@@ -70,6 +74,7 @@ def extract(
     listed = None if top or default_top(destination) == "all" else SCREEN_ROWS
     reported = None if top else REPORT_ROWS
     top = top or (str(REPORT_ROWS) if report and listed else default_top(destination))
+    settings = {**settings, "definitions": definitions}
     options = ExtractOptions.parse(
         {**settings, "metric": metric, "top": top, "engine": engine, "explain": explain}
     )
@@ -83,6 +88,8 @@ def extract(
         _write_report(result, rows[:reported], paths, report, options.metric)
     rows = rows[:listed]
     if destination.format in FORMATS:
+        if definitions and destination.format != "jsonl":
+            rows = with_best_definition(rows)
         signals = (name for name in rows.columns if name not in TERMS)
         destination.write(rows, [*TABLE_COLUMNS, *signals])
     else:

@@ -53,7 +53,14 @@ def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extr
             nw.col("score") > 0, nw.col("frequency") >= scored.min_frequency
         )
         rows = rows.filter(nw.col("rank") <= max(count_rows(likely, engine), FEWEST_AUTO_ROWS))
-    rows = rows.select(*TERMS, *(metric.signals if options.explain else ())).sort("rank")
+    rows = rows.select(*TERMS, *(metric.signals if options.explain else ()))
     reading = workspace.result(Ingested)
     warnings = [*reading.warnings, *scored.notes]
+    if options.definitions:
+        # Imported here, so that a run without them starts no slower.
+        from termloom.pipeline.definitions import define_terms, with_definitions
+
+        warnings += define_terms(workspace).notes
+        rows = with_definitions(rows, workspace)
+    rows = rows.sort("rank")
     return Extraction(rows, reading, load_evidence(workspace), scored.min_frequency, warnings)

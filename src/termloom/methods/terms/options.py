@@ -15,6 +15,7 @@ class ExtractOptions(Options):
     top: Top = "all"
     engine: Literal["local", "spark"] = "local"
     explain: bool = False
+    definitions: bool = False
 
     @model_validator(mode="after")
     def _explainable(self) -> Self:
