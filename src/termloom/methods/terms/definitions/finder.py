@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import polars as pl
 
 from termloom.methods.terms.definitions import WEAKEST, Finding, Span
 from termloom.methods.terms.definitions.cues import CUES, Cues
 from termloom.methods.terms.definitions.lists import LONGEST_ITEM, Layout, ListReader
-from termloom.methods.terms.definitions.patterns import NOUN_PHRASE, match_sentence
+from termloom.methods.terms.definitions.patterns import NOUN_PHRASE, match_sentences
 from termloom.methods.terms.definitions.sentences import split_sentences
 from termloom.methods.terms.definitions.signs import grammar_signs, wording_signs
 from termloom.methods.terms.definitions.symbols import Symbols, as_symbols
@@ -118,28 +119,26 @@ class Finder:
         telling = split_sentences(passages["text"], self.language).filter(
             sentence.str.contains(self._cues.telling)
         )
-        end = pl.col("start") + sentence.str.strip_chars_end().str.len_chars()
-        spans = telling.select("row", "start", end=end).rows()
+        last = pl.col("start") + sentence.str.strip_chars_end().str.len_chars()
+        spans = telling.select("row", "start", end=last).rows()
         symbols = self._symbols(passages, layouts, spans)
-        for number, (row, start, end) in enumerate(spans):
-            layout, (low, high) = layouts[row], symbols.bounds[number : number + 2]
-            letters = symbols.letters[low:high]
-            for match in match_sentence(letters):
-                *terms, words = (
-                    (start + int(symbols.start[low + a]), start + int(symbols.end[low + b - 1]))
-                    for a, b in (*match.terms, match.text)
-                )
-                whole = end
+        sentences = [symbols.letters[low:high] for low, high in pairwise(symbols.bounds)]
+        for number, match in match_sentences(sentences):
+            (row, start, end), low = spans[number], symbols.bounds[number]
+            layout = layouts[row]
+            *terms, words = (
+                (start + int(symbols.start[low + first]), start + int(symbols.end[low + last - 1]))
+                for first, last in (*match.terms, match.text)
+            )
+            strength = match.strength + grammar_signs(sentences[number], match, self._cues)
+            strength += wording_signs(layout.text, terms[-1], words, (start, end))
+            strength += MARKED_TERM if _stands_out(layout, terms[-1]) else 0
+            if strength > WEAKEST:
                 # The sentence of a law may go on in a list.
-                if words[1] == end and layout.paragraph_end(end) == end:
-                    whole = layout.item_end(start, len(layout.text))
-                    words = (words[0], whole)
-                strength = match.strength + grammar_signs(letters, match, self._cues)
-                strength += wording_signs(layout.text, terms[-1], words, (start, end))
-                strength += MARKED_TERM if _stands_out(layout, terms[-1]) else 0
-                if strength > WEAKEST:
-                    words = _with_quotes(layout.text, words)
-                    yield row, Finding(terms, words, (start, whole), strength)
+                if words[1] == end == layout.paragraph_end(end):
+                    end = layout.item_end(start, len(layout.text))
+                    words = (words[0], end)
+                yield row, Finding(terms, _with_quotes(layout.text, words), (start, end), strength)
 
     def _symbols(
         self, passages: pl.DataFrame, layouts: list[Layout], spans: list[tuple[int, int, int]]

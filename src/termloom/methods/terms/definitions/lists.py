@@ -61,7 +61,8 @@ class Layout:
         return {(span["kind"], span["start"]): span["end"] for span in self.markup}
 
     def marked(self, span: Span, *kinds: Markup) -> bool:
-        return any(self._ends.get((kind, span[0]), -1) >= span[1] for kind in kinds)
+        ends = self._ends
+        return bool(ends) and any(ends.get((kind, span[0]), -1) >= span[1] for kind in kinds)
 
     def paragraph_end(self, start: int) -> int:
         end = self.text.find("\n\n", start)

@@ -6,8 +6,10 @@ They are the same for all languages. A language that lacks a form has no cue for
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
+
+import polars as pl
 
 from termloom.methods.terms.definitions import Span
 
@@ -38,10 +40,13 @@ _DEFINED_FIRST = (
 )
 _CALLED = f"[Rj]*C{_AFTER}"
 
+# A look-around in a regex, with groups inside it nested up to two deep.
+_INSIDE = r"\[[^]]*\]|\\.|[^()[\\]"
+_LOOK_AROUND = re.compile(rf"\(\?<?[=!](?:{_INSIDE}|\((?:{_INSIDE}|\((?:{_INSIDE})*\))*\))*\)")
+
 
 @dataclass(frozen=True)
 class Pattern:
-    cue: str  # a quick regex that every match holds
     strength: float
     source: str
 
@@ -49,64 +54,69 @@ class Pattern:
     def regex(self) -> re.Pattern[str]:
         return re.compile(self.source)
 
+    @cached_property
+    def outline(self) -> str:
+        """The regex without its look-arounds, so that Polars can quickly rule sentences out."""
+        return _LOOK_AROUND.sub("", self.source)
+
 
 # The strengths, here and in `signs`, are rounded from a logistic regression on English textbooks.
 PATTERNS = (
     # Osmosis means …; osmosis is defined as …
-    Pattern("[MD]", 1.5, f"{_HEAD}[Rj]*(?:M|,?[XBb]*[Rj]*D)[,:]?w?(?P<text>{_REST})"),
+    Pattern(1.5, f"{_HEAD}[Rj]*(?:M|,?[XBb]*[Rj]*D)[,:]?w?(?P<text>{_REST})"),
     # Osmose bezeichnet …
-    Pattern("K[ady]", 1.0, f"{_HEAD}K(?P<text>[ady]{_REST})"),
+    Pattern(1.0, f"{_HEAD}K(?P<text>[ady]{_REST})"),
     # Osmosis is a …
-    Pattern("BR?[adytn]", 0.6, f"{_HEAD}j?BR?(?P<text>(?:[adyt]|n[wWo]){_REST})"),
+    Pattern(0.6, f"{_HEAD}j?BR?(?P<text>(?:[adyt]|n[wWo]){_REST})"),
     # Enzymes are proteins that …
-    Pattern("BR?[oAENP]", 0.6, f"{_HEAD}BR?(?P<text>(?:o?R?[AE][,c]?)*o?[NP]{_REST})"),
+    Pattern(0.6, f"{_HEAD}BR?(?P<text>(?:o?R?[AE][,c]?)*o?[NP]{_REST})"),
     # Im Sinne dieses Gesetzes ist Abfall jeder …
-    Pattern("[NP]B[ad]?A*N", 0.3, f"{_START}p[^,BVX]{{2,6}}B{_SUBJECT}(?P<text>[ay]{_REST})"),
+    Pattern(0.3, f"{_START}p[^,BVX]{{2,6}}B{_SUBJECT}(?P<text>[ay]{_REST})"),
     # Osmosis occurs when …
-    Pattern("F", 0.0, f"{_HEAD}R?(?P<text>F{_REST})"),
+    Pattern(0.0, f"{_HEAD}R?(?P<text>F{_REST})"),
     # We define osmosis as …
-    Pattern("H", 1.0, f"H{_SUBJECT}{_ASIDE}S(?P<text>{_REST})"),
+    Pattern(1.0, f"H{_SUBJECT}{_ASIDE}S(?P<text>{_REST})"),
     # On appelle osmose …
-    Pattern("L", 1.5, f"L{_SUBJECT}{_ASIDE}[,:Sp]?(?P<text>[ady]{_REST})"),
+    Pattern(1.5, f"L{_SUBJECT}{_ASIDE}[,:Sp]?(?P<text>[ady]{_REST})"),
     # By osmosis we mean …; unter Osmose versteht man …
-    Pattern("U", 1.8, f"{_CLAUSE}[pS]{_SUBJECT}{_ASIDE},?U:?(?P<text>{_REST})"),
+    Pattern(1.8, f"{_CLAUSE}[pS]{_SUBJECT}{_ASIDE},?U:?(?P<text>{_REST})"),
     # Als Osmose wird … bezeichnet
-    Pattern("K", 1.8, f"{_CLAUSE}[pS]{_SUBJECT}{_ASIDE}X(?P<text>[^;K]{{3,}}?),?K"),
+    Pattern(1.8, f"{_CLAUSE}[pS]{_SUBJECT}{_ASIDE}X(?P<text>[^;K]{{3,}}?),?K"),
     # … is called osmosis
-    Pattern("[BbX][Rj]*C", 1.5, f"{_DEFINED_FIRST}w?X*[BbX]{_CALLED}"),
+    Pattern(1.5, f"{_DEFINED_FIRST}w?X*[BbX]{_CALLED}"),
     # …; this is called osmosis
-    Pattern("[BX][Rj]*C", 1.8, f"^(?P<text>[^;]{{5,}})[;,:]c?[tr]N?X*[BX]{_CALLED}"),
+    Pattern(1.8, f"^(?P<text>[^;]{{5,}})[;,:]c?[tr]N?X*[BX]{_CALLED}"),
     # …, a process called osmosis
-    Pattern("N[Rj]*C", -0.2, f"^(?P<text>[^;]{{5,}}?)(?:[,-]|,?p)[ad]A?N{_CALLED}"),
+    Pattern(-0.2, f"^(?P<text>[^;]{{5,}}?)(?:[,-]|,?p)[ad]A?N{_CALLED}"),
     # … nennt man Osmose; … se denomina ósmosis
-    Pattern("[CL]", 0.5, rf"^(?P<text>[ad][^;:BXV]*(?:[wW,][^;:BX]+?)?),?[CL]{_AFTER}\.?$"),
+    Pattern(0.5, rf"^(?P<text>[ad][^;:BXV]*(?:[wW,][^;:BX]+?)?),?[CL]{_AFTER}\.?$"),
     # Chemists call this … osmosis
-    Pattern("H[td]", 0.3, rf"H(?P<text>[td][^;]{{3,}}?)(?=[ad]){_AFTER}\.?$"),
+    Pattern(0.3, rf"H(?P<text>[td][^;]{{3,}}?)(?=[ad]){_AFTER}\.?$"),
     # … wird als Osmose bezeichnet
-    Pattern("K", 1.5, f"{_DEFINED_FIRST}X[Rj]*S?{_AFTER}K"),
+    Pattern(1.5, f"{_DEFINED_FIRST}X[Rj]*S?{_AFTER}K"),
     # …, called osmosis
-    Pattern("C", 0.3, f"(?P<text>[adyte]?{_PHRASE}){_ASIDE}[,(-]?(?:wB)?{_CALLED}"),
+    Pattern(0.3, f"(?P<text>[adyte]?{_PHRASE}){_ASIDE}[,(-]?(?:wB)?{_CALLED}"),
     # a process called osmosis, in which …
-    Pattern("C", 0.2, f"C{_AFTER}{_ASIDE},?(?P<text>[wW]{_INSERTION})"),
+    Pattern(0.2, f"C{_AFTER}{_ASIDE},?(?P<text>[wW]{_INSERTION})"),
     # …, auch Osmose genannt
-    Pattern("K", 0.3, f"(?P<text>[ad]{_PHRASE})[,(][Rj]*S?{_AFTER}K"),
+    Pattern(0.3, f"(?P<text>[ad]{_PHRASE})[,(][Rj]*S?{_AFTER}K"),
     # osmosis, a passage of …
-    Pattern(",a", -0.3, f"{_BEFORE},(?P<text>a{_VERBLESS}{_INSERTION})"),
-    Pattern(",[dnt]", -0.9, f"{_BEFORE},(?P<text>(?:d|[nt](?=w)){_VERBLESS}{_INSERTION})"),
+    Pattern(-0.3, f"{_BEFORE},(?P<text>a{_VERBLESS}{_INSERTION})"),
+    Pattern(-0.9, f"{_BEFORE},(?P<text>(?:d|[nt](?=w)){_VERBLESS}{_INSERTION})"),
     # osmosis – the passage of …
-    Pattern("[-:]", -0.2, f"{_BEFORE}[-:](?P<text>R?[adyNAEW](?<!:[^ad]){_VERBLESS}{_INSERTION})"),
+    Pattern(-0.2, f"{_BEFORE}[-:](?P<text>R?[adyNAEW](?<!:[^ad]){_VERBLESS}{_INSERTION})"),
     # osmosis, that is, …
-    Pattern("I", 0.3, f"{_BEFORE}[,(;-]I,?(?P<text>.{_INSERTION})"),
+    Pattern(0.3, f"{_BEFORE}[,(;-]I,?(?P<text>.{_INSERTION})"),
     # osmosis, or the passage of …
-    Pattern("[,(-]O", -0.8, f"{_BEFORE}[,(-]O(?P<text>{_VERBLESS}.{_INSERTION})"),
+    Pattern(-0.8, f"{_BEFORE}[,(-]O(?P<text>{_VERBLESS}.{_INSERTION})"),
     # osmosis, which is …
-    Pattern("[,(]w[BM]", 0.6, f"{_BEFORE}[,(]w(?:B(?=[ady]|[AE]*N)|Mw?)(?P<text>.{_INSERTION})"),
+    Pattern(0.6, f"{_BEFORE}[,(]w(?:B(?=[ady]|[AE]*N)|Mw?)(?P<text>.{_INSERTION})"),
     # osmosis, which moves …
-    Pattern("[,(]wR?[VF]", -0.2, f"{_BEFORE}[,(]w(?P<text>R?[VF]{_INSERTION})"),
+    Pattern(-0.2, f"{_BEFORE}[,(]w(?P<text>R?[VF]{_INSERTION})"),
     # osmosis, in which …
-    Pattern("[,(-]W", 0.2, f"{_BEFORE}[,(-](?P<text>W{_INSERTION})"),
+    Pattern(0.2, f"{_BEFORE}[,(-](?P<text>W{_INSERTION})"),
     # osmosis (the passage of …)
-    Pattern(r"\([adNAE]", 0.3, rf"(?P<before>{_NOUNS}{_LINKED})\((?P<text>[adNAE][^()n]+)\)"),
+    Pattern(0.3, rf"(?P<before>{_NOUNS}{_LINKED})\((?P<text>[adNAE][^()n]+)\)"),
 )  # fmt: skip
 
 # A phrase with no verb of its own, except in a clause that depends on it.
@@ -124,22 +134,22 @@ class Match(NamedTuple):
     strength: float
 
 
-def match_sentence(letters: str) -> Iterator[Match]:
-    if len(letters) > LONGEST_SENTENCE or letters.endswith("?"):
-        return
-    for cue, pattern in _with_cues():
-        position = 0 if cue.search(letters) else len(letters)
-        while position < len(letters) and (found := pattern.regex.search(letters, position)):
-            roles = [role for role, held in found.groupdict().items() if held and role != "text"]
-            for role in roles:
-                yield Match(role, _readings(found, role), found.span("text"), pattern.strength)
-            # The defining words may define another term in turn.
-            position = found.end(roles[0])
-
-
-@cache
-def _with_cues() -> list[tuple[re.Pattern[str], Pattern]]:
-    return [(re.compile(pattern.cue), pattern) for pattern in PATTERNS]
+def match_sentences(sentences: list[str]) -> Iterator[tuple[int, Match]]:
+    """Each match, with its sentence's place in the list."""
+    letters = pl.Series(sentences, dtype=pl.String)
+    fit = (letters.str.len_bytes() <= LONGEST_SENTENCE) & ~letters.str.ends_with("?")
+    for pattern in PATTERNS:
+        for number in (fit & letters.str.contains(pattern.outline)).arg_true():
+            position = 0
+            while found := pattern.regex.search(sentences[number], position):
+                roles = [
+                    name for name, held in found.groupdict().items() if held and name != "text"
+                ]
+                for role in roles:
+                    readings = _readings(found, role)
+                    yield number, Match(role, readings, found.span("text"), pattern.strength)
+                # The defining words may define another term in turn.
+                position = found.end(roles[0])
 
 
 def _readings(found: re.Match[str], role: str) -> list[Span]:
