@@ -55,6 +55,7 @@ def extract(
     engine: EngineFlag = "local",
 ) -> None:
     """Rank the terms of a corpus."""
+    from termloom.glossary.row_formats import with_translation_columns
     from termloom.methods.terms.definitions import with_best_definition
     from termloom.methods.terms.options import ExtractOptions
     from termloom.methods.terms.tables import TERMS
@@ -90,8 +91,10 @@ def extract(
     if destination.format in FORMATS:
         if definitions and destination.format != "jsonl":
             rows = with_best_definition(rows)
-        signals = (name for name in rows.columns if name not in TERMS)
-        destination.write(rows, [*TABLE_COLUMNS, *signals])
+        if options.target and destination.format != "jsonl":
+            rows = with_translation_columns(rows)
+        added = (name for name in rows.columns if name not in TERMS)
+        destination.write(rows, [*TABLE_COLUMNS, *added])
     else:
         _write_glossary(result, rows, paths, destination)
     running.summarise(*_facts(result, options.metric, len(rows)))
@@ -140,4 +143,14 @@ def _facts(result: "Extraction", metric: str, rows: int) -> list[str]:
         f"{count(evidence.word_count, 'word')}",
         f"minimum frequency {result.min_frequency}",
         *reading_facts(result.reading, evidence.options),
+        *_translation_facts(result),
+    ]
+
+
+def _translation_facts(result: "Extraction") -> list[str]:
+    if not (found := result.translated):
+        return []
+    return [
+        f"{count(found.terms, 'term')} translated from {count(found.units, 'unit')}",
+        f"{found.inconsistent:,} inconsistent",
     ]

@@ -34,6 +34,10 @@ _FLAGS: dict[str, dict[str, tuple[Any, str, str]]] = {
         "min_words": (int, "N", "Hide shorter terms."),
         "max_words": (int, "N", "The longest candidate. Unless given, 5 besides linking words."),
     },
+    "Translations": {
+        "target": (str, "CODE", "Find each term's translations into this language."),
+        "target_source": (str, "PATH", "The translated documents, named as their originals."),
+    },
     "Metrics": {
         "context": (str, "inside|around", "NC-value: where a term's context words are."),
         "context_words": (Path, "FILE", "NC-value: the only words that count as context."),

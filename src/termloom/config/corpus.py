@@ -25,7 +25,15 @@ FAULT_TAG = "bad corpus file"  # on the DAG of a file that cannot be read
 # The name becomes part of a DAG id, a database name and a path.
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,47}")
 
-PATH_SETTINGS = ("stopwords", "exclude", "context_words", "reference", "filters", "tagger")
+PATH_SETTINGS = (
+    "stopwords",
+    "exclude",
+    "context_words",
+    "reference",
+    "target_source",
+    "filters",
+    "tagger",
+)
 NOT_A_PATH = re.compile(r"\w+://|\w+::|spacy:")
 
 

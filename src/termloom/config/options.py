@@ -141,6 +141,9 @@ class Options(Model):
     graph_terms: Annotated[int, Field(ge=1, le=100_000)] = 1000
     graph_threshold: Annotated[float, Field(gt=0, le=1)] = 0.6
 
+    target: LanguageCode | None = None
+    target_source: Annotated[str, BeforeValidator(_absolute_source)] | None = None
+
     @property
     def language_code(self) -> str:
         """The language to work in. `language` stays None when the user named none."""
@@ -159,5 +162,19 @@ class Options(Model):
             raise ValueError(
                 f"min_words ({self.min_words}) is above max_words ({longest}); "
                 "lower the one or raise the other"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _target_is_usable(self) -> Self:
+        if self.target is None:
+            if self.target_source:
+                raise ValueError("target_source needs its language; add target, such as de")
+        elif self.target not in ALL_NAMES:
+            raise ValueError(f"target: choose from {', '.join(ALL_NAMES)}, not {self.target!r}")
+        elif self.target == self.language_code:
+            raise ValueError(
+                f"the source and the target are both {ALL_NAMES[self.target]}; "
+                "give the source's language with --language"
             )
         return self

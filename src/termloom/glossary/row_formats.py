@@ -20,6 +20,19 @@ def check_fit(rows: pl.DataFrame, format: str) -> None:
         raise TermloomError(f"{len(rows):,} rows do not fit a sheet; use --top or --format csv")
 
 
+def with_translation_columns(rows: pl.DataFrame) -> pl.DataFrame:
+    """Replace the nested `translations` with columns that a table or a spreadsheet can hold."""
+    best = pl.col("translations").list.first().struct
+    others = pl.col("translations").list.slice(1).list.eval(pl.element().struct["headword"])
+    return rows.select(
+        pl.exclude("translations", "inconsistent"),
+        translation=best["headword"],
+        translation_score=best["score"],
+        other_translations=others,
+        inconsistent="inconsistent",
+    )
+
+
 def write_rows(rows: pl.DataFrame, format: str, file: IO[bytes]) -> None:
     check_fit(rows, format)
     if format == "xlsx":

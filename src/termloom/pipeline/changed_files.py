@@ -10,6 +10,7 @@ from termloom.pipeline.fingerprint import reading_fingerprint, run_fingerprint
 from termloom.pipeline.ingest import Ingested, ingest
 from termloom.pipeline.reference import count_reference
 from termloom.pipeline.run import Run
+from termloom.pipeline.target_documents import read_target_documents
 from termloom.pipeline.word_lists import ReadLists
 from termloom.pipeline.workspace import StageResult
 from termloom.sources.files import OPEN_FAULT, File, distinct, find_files
@@ -76,6 +77,8 @@ def ingest_changes(run: Run) -> Changes:
     changed = bool(fresh or removed) or fingerprint != base.fingerprint
     if changed and corpus.contrasts:
         count_reference(run)
+    if changed:
+        read_target_documents(run)
     run.record(
         Manifest(reader, fingerprint, reading.left_out is not None, stamps, outcomes, counts)
     )

@@ -1,6 +1,7 @@
 """`termloom extract`: the stages up to one ranked list, in memory."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import narwhals as nw
 
@@ -16,6 +17,9 @@ from termloom.pipeline.reference import count_reference
 from termloom.pipeline.score import score, score_table
 from termloom.pipeline.workspace import MemoryWorkspace
 
+if TYPE_CHECKING:
+    from termloom.pipeline.translate import Translated
+
 FEWEST_AUTO_ROWS = 10
 
 
@@ -26,6 +30,7 @@ class Extraction:
     evidence: Evidence
     min_frequency: int
     warnings: list[str]
+    translated: "Translated | None" = None
 
 
 def preprocessed(read: Reader, options: Options, engine: Engine) -> MemoryWorkspace:
@@ -62,5 +67,14 @@ def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extr
 
         warnings += define_terms(workspace).notes
         rows = with_definitions(rows, workspace)
-    rows = rows.sort("rank")
-    return Extraction(rows, reading, load_evidence(workspace), scored.min_frequency, warnings)
+    translated = None
+    if options.target:
+        from termloom.pipeline.translate import translate, with_translations
+
+        translated = translate(workspace)
+        rows = with_translations(rows, workspace)
+        warnings += translated.notes
+    evidence = load_evidence(workspace)
+    return Extraction(
+        rows.sort("rank"), reading, evidence, scored.min_frequency, warnings, translated
+    )

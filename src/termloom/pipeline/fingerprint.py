@@ -25,6 +25,8 @@ READING_VERSION = 2
 TAGGING_VERSION = 2
 
 _PACKAGE = Path(__file__).parent.parent
+# These change no row, or are compared by the files that they name.
+_NOT_COMPARED = {"schedule", "keep_runs", "sources", "pubmed", "reference", "target_source"}
 
 
 def reading_fingerprint(options: Options) -> str:
@@ -55,15 +57,19 @@ def tagging_fingerprint(matcher: Matcher) -> str:
 
 def run_fingerprint(corpus: Options, lists: WordLists) -> str:
     """Changes when the same documents could give other rows."""
-    reference = distinct(find_files([corpus.reference])) if corpus.reference else []
+    # These sources are read whole whenever anything has changed.
+    others = [source for source in (corpus.reference, corpus.target_source) if source]
     return _digest(
         package_digest(),
         library_versions(),
         tagging_fingerprint(Matcher.from_options(corpus, lists)),
-        corpus.model_dump_json(exclude={"schedule", "keep_runs", "sources", "pubmed", "reference"}),
+        corpus.model_dump_json(exclude=_NOT_COMPARED),
         lists,
         # A file with no stamp may have changed at any time.
-        [(file.name, file.stamp or uuid4()) for file in reference],
+        [
+            [(file.name, file.stamp or uuid4()) for file in distinct(find_files([source]))]
+            for source in others
+        ],
     )
 
 

@@ -18,7 +18,15 @@ from termloom.store.runs import published_run, start_run
 
 # The settings that only ingest reads. They are not stored with the run: a URL may hold a password,
 # and a file may be edited or deleted while the run still needs what it held.
-INGEST_SETTINGS = {"sources", "pubmed", "reference", "stopwords", "exclude", "context_words"}
+INGEST_SETTINGS = {
+    "sources",
+    "pubmed",
+    "reference",
+    "target_source",
+    "stopwords",
+    "exclude",
+    "context_words",
+}
 
 
 @dataclass(frozen=True)

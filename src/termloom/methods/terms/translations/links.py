@@ -1,0 +1,150 @@
+"""From units and the uses of terms to each use's translation.
+
+The units are dealt into shards of a bounded size, and each shard is aligned on its own. So time
+grows in step with the corpus, a worker holds one shard's model, and the driver holds none.
+"""
+
+from functools import partial
+from math import ceil
+
+import narwhals as nw
+import polars as pl
+
+from termloom.engines import Engine
+from termloom.methods.terms.candidates.occurrences import Matcher
+from termloom.methods.terms.translations.alignment import align_words
+from termloom.methods.terms.translations.look_alikes import without_accents
+from termloom.methods.terms.translations.phrases import likeliest_phrases
+from termloom.methods.terms.translations.tables import CERTAIN, LINKS, UNITS
+from termloom.methods.terms.translations.words import Side, read_side
+from termloom.sources.tables import DOCUMENTS
+from termloom.text.languages import Language
+
+# Of both sides together: about 10,000 sentences with their translations.
+SHARD_CHARACTERS = 3_000_000
+USE_COLUMNS = ("doc", "part", "passage", "concept", "acronym", "start", "end", "traits")
+_USE = pl.Struct(
+    {
+        "concept": pl.String,
+        "acronym": pl.Boolean,
+        "start": pl.Int32,
+        "end": pl.Int32,
+        "traits": pl.Int16,
+    }
+)
+_SPAN = ["row", "start", "end"]
+# The endings of number, gender and case that the European languages have.
+_ENDING = r"(\p{L}{3})(?:e[mnrs]?|[aos]s?|x)\b"
+# One shuffle carries both the units and, in rows of their own, the uses of each passage.
+_MIXED = pl.Schema({**UNITS, "uses": pl.List(_USE), "shard": pl.Int64()})
+
+
+def link_uses(
+    units: nw.LazyFrame, uses: nw.LazyFrame, language: Language, target: Matcher, engine: Engine
+) -> nw.LazyFrame:
+    """The rows of `LINKS`. `target` finds the candidates of the translations."""
+    size = nw.col("text").str.len_chars().cast(nw.Int64) + nw.col("translation").str.len_chars()
+    characters = engine.collect(units.select(size.sum())).item() or 1
+    deal = partial(_with_shard, ceil(characters / SHARD_CHARACTERS))
+    mixed = [
+        engine.map_batches(units, deal, _MIXED),
+        engine.map_batches(uses, lambda rows: deal(_packed(rows)), _MIXED),
+    ]
+    return engine.map_groups(mixed, "shard", partial(_link_shards, language, target), LINKS)
+
+
+def _packed(uses: pl.DataFrame) -> pl.DataFrame:
+    fields = [field.name for field in _USE.fields]
+    return uses.group_by("doc", "part", "passage").agg(uses=pl.struct(fields))
+
+
+def _with_shard(shards: int, rows: pl.DataFrame) -> pl.DataFrame:
+    # A passage's id is a hash of its text, so file names and their order play no part.
+    dealt = rows.with_columns(shard=pl.col("passage") % shards)
+    return pl.concat([_MIXED.to_frame(), dealt], how="diagonal_relaxed")
+
+
+def _link_shards(language: Language, target: Matcher, mixed: pl.DataFrame) -> pl.DataFrame:
+    shards = (mixed.filter(shard=shard) for shard in mixed["shard"].unique())
+    return pl.concat([LINKS.to_frame(), *(_link(shard, language, target) for shard in shards)])
+
+
+def _link(shard: pl.DataFrame, language: Language, matcher: Matcher) -> pl.DataFrame:
+    units = shard.drop_nulls("unit").select(UNITS.names())
+    # A repeated unit is aligned once: its copies would only confirm each other.
+    texts = units.select("text", "translation").unique().sort("text", "translation")
+    units = units.join(texts.with_row_index("row"), on=["text", "translation"])
+    units = units.with_columns(repeat=pl.col("unit") != pl.col("unit").min().over("row"))
+    uses = _in_units(shard.drop_nulls("uses"), units)
+    if uses.is_empty():
+        return LINKS.to_frame()
+    source = read_side(texts["text"], language)
+    target = read_side(texts["translation"], matcher.language)
+    if not (batches := align_words(source, target)):
+        return LINKS.to_frame()
+
+    candidates = _candidates(texts["translation"], matcher)
+    # Sentences cut from two passages may be equal and yet have been tagged differently.
+    spans = uses.group_by(_SPAN).agg(pl.col("traits").max()).sort(_SPAN)
+    chosen = likeliest_phrases(spans, candidates, source, target, batches)
+    phrases = _described(chosen, candidates, texts["translation"], target, matcher.language)
+    found = spans[chosen["use"]].select(_SPAN).hstack(phrases)
+    links = uses.drop("traits").join(found, on=_SPAN).rename({"acronym": "by_acronym"})
+    return links.select(LINKS.names()).cast(LINKS)
+
+
+def _in_units(packed: pl.DataFrame, units: pl.DataFrame) -> pl.DataFrame:
+    """The uses that lie in a unit, with their offsets counted from its start."""
+    uses = packed.select("doc", "part", "uses").explode("uses").unnest("uses")
+    spans = units.drop("passage", "text", "translation").with_columns(
+        size=units["text"].str.len_chars()
+    )
+    placed = uses.sort("start").join_asof(
+        spans.sort("offset"),
+        left_on="start",
+        right_on="offset",
+        by=["doc", "part"],
+        check_sortedness=False,
+    )
+    placed = placed.with_columns(pl.col("start", "end") - pl.col("offset"))
+    return placed.filter(pl.col("end") <= pl.col("size")).drop("doc", "part", "offset", "size")
+
+
+def _candidates(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
+    passages = texts.to_frame("text").with_row_index("passage")
+    plain = {name: pl.lit(None, DOCUMENTS[name]) for name in ("tags", "markup")}
+    found = matcher(passages.with_columns(**plain)).drop_nulls("start")
+    return found.rename({"passage": "row"})
+
+
+def _described(
+    chosen: pl.DataFrame, candidates: pl.DataFrame, texts: pl.Series, side: Side, language: Language
+) -> pl.DataFrame:
+    """The chosen phrases' columns of `LINKS`."""
+    tokens, first, last = side.tokens, chosen["first"].to_numpy(), chosen["last"].to_numpy()
+    start, end = pl.Series(tokens.start[first]), pl.Series(tokens.end[last])
+    written = texts.gather(tokens.row[first]).str.slice(start, end - start)
+    token = chosen.select(token=pl.int_ranges("first", pl.col("last") + 1)).with_row_index("phrase")
+    token = token.explode("token")
+    stem = _stems(side.keys, language).gather(tokens.word[token["token"].to_numpy()])
+    stems = token.with_columns(stems=stem).group_by("phrase", maintain_order=True).agg("stems")
+    return pl.DataFrame(
+        {
+            "target_start": start,
+            "target_end": end,
+            "spelling": written.str.replace_all("\n", " ", literal=True),
+            "stems": stems["stems"].list.join("").str.strip_chars_end(),
+            "traits": candidates["traits"].gather(chosen["candidate"]),
+            "confidence": (CERTAIN * chosen["probability"]).cast(pl.Int32),
+        }
+    )
+
+
+def _stems(keys: pl.Series, language: Language) -> pl.Series:
+    """Each word without its accents and its ending, then a space. A function word gives nothing.
+
+    This merges more than a key does, which is safe among the translations of one term.
+    """
+    words = keys.str.to_lowercase()
+    stems = without_accents(words).str.replace_all(_ENDING, "$1") + " "
+    return stems.set(keys.is_in(["", *language.stop_words]), "")
