@@ -12,7 +12,7 @@ from benchmarks.harness import started
 from termloom.services.processes import free_port
 
 ROOT = Path(__file__).parents[1]
-SERVER_FIXTURES = {"mongo_uri", "spark_uri", "hdfs_url", "platform", "cluster", "browser"}
+SERVER_FIXTURES = ("mongo_uri", "spark", "spark_uri", "hdfs_url", "platform", "cluster", "browser")
 QUIET_BROWSER = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -31,7 +31,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         waits = item.path.parent.name in ("system", "cluster")
         item.add_marker(pytest.mark.xdist_group("platform" if waits else "library"))
-        if SERVER_FIXTURES.intersection(item.fixturenames):
+        # Some tests take a fixture's name as a parameter, and ask for it only then.
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if any(name in SERVER_FIXTURES for name in [*item.fixturenames, *parameters]):
             item.add_marker(pytest.mark.server)
 
 

@@ -20,6 +20,12 @@ from tests.manual import FENCE, PAGES, ROOT, examples
 COMMAND = get_command(app)
 RUNNABLE = [example for example in examples("sh", "python") if not example.needs]
 TEXT = "High blood pressure strains the heart. Low blood pressure causes dizziness."
+GERMAN = "Hoher Blutdruck belastet das Herz. Niedriger Blutdruck verursacht Schwindel."
+PUBMED = (
+    "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article>"
+    f"<ArticleTitle>{TEXT}</ArticleTitle></Article></MedlineCitation></PubmedArticle>"
+    "</PubmedArticleSet>"
+)
 WORDS = [("Il", "DET"), ("gatto", "NOUN"), ("dorme", "VERB"), (".", "PUNCT")]
 CONLLU = "".join(f"{n}\t{w}\t_\t{t}\t_\t_\t_\t_\t_\t_\n" for n, (w, t) in enumerate(WORDS, 1))
 # The user's own files, under the names that the examples give them.
@@ -35,6 +41,18 @@ FILES = {
     "rapports/a.txt": "La pompe à chaleur chauffe la maison.",
     "reviews/a.txt": "风力发电机组的叶片很长。",
     "testi/a.txt": "Il gatto dorme.",
+    "baseline/pubmed1.xml": PUBMED,
+    "updatefiles/pubmed2.xml": PUBMED,
+    "memory.tmx": (
+        f'<tmx><body><tu><tuv xml:lang="en"><seg>{TEXT}</seg></tuv>'
+        f'<tuv xml:lang="de"><seg>{GERMAN}</seg></tuv></tu></body></tmx>'
+    ),
+    "job.sdlxliff": (
+        '<xliff version="1.2"><file source-language="en" target-language="de"><body>'
+        f'<trans-unit id="1"><source>{TEXT}</source><target>{GERMAN}</target></trans-unit>'
+        "</body></file></xliff>"
+    ),
+    "de.po": f'msgid ""\nmsgstr "Language: de\\n"\n\nmsgid "{TEXT}"\nmsgstr "{GERMAN}"\n',
     "it-train.conllu": f"{CONLLU}\n" * 30,
     "it-test.conllu": f"{CONLLU}\n",
 }

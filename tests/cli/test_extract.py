@@ -11,13 +11,9 @@ import pytest
 import termloom
 from termloom.glossary.row_formats import write_rows, write_xlsx
 from termloom.methods.terms.tables import TERMS
+from tests.command import run
 
 TEXTS = ["The fuel cell stack is hot. Fuel cells are quiet.", "A fuel cell (FC) needs hydrogen."]
-
-
-def run(*arguments, stdin=None):
-    command = [sys.executable, "-m", "termloom", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, input=stdin)
 
 
 @pytest.fixture
@@ -37,13 +33,12 @@ def test_json_lines_are_the_rows_of_the_library(folder):
     assert "2 documents" in done.stderr and "minimum frequency 1" in done.stderr
 
 
+@pytest.mark.server
 def test_the_spark_engine_starts_a_session_of_its_own(folder, monkeypatch):
     monkeypatch.delenv("SPARK_CONNECT_MODE_ENABLED", raising=False)  # a Connect session sets it
-    local, spark = (
-        run("extract", folder, "--metric", "frequency", "--format", "jsonl", "--engine", engine)
-        for engine in ("local", "spark")
-    )
-    assert spark.stdout == local.stdout != ""
+    arguments = ["extract", folder, "--metric", "frequency", "--format", "jsonl"]
+    command = [sys.executable, "-m", "termloom", *arguments, "--engine", "spark"]
+    assert subprocess.check_output(command, text=True) == run(*arguments).stdout != ""
 
 
 def test_a_table_is_the_default(folder):

@@ -53,6 +53,7 @@ def test_the_type_of_the_connection_chooses_the_route(define, fields, master):
     assert connections.spark_master() == master
 
 
+@pytest.mark.server
 def test_a_server_that_demands_tls(define, tmp_path):
     certificate, key, both = (tmp_path / name for name in ("ca.pem", "key.pem", "both.pem"))
     request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"

@@ -15,7 +15,7 @@ from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.collocations.options import CollocationOptions
 from termloom.pipeline.collocations import from_text
 from termloom.sources import documents_from_texts
-from tests.cli.test_extract import run
+from tests.command import run
 from tests.engines.test_parity import random_texts, small_spark_batches  # noqa: F401
 from tests.methods.collocations.reviews import reviews_with_footers
 from tests.tagged import write_tagged

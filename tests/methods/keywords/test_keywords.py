@@ -10,7 +10,7 @@ from termloom.engines.local import LocalEngine
 from termloom.methods.keywords.options import KeywordOptions
 from termloom.pipeline.keywords import find_keywords
 from termloom.sources import documents_from_texts, passages
-from tests.cli.test_extract import run
+from tests.command import run
 from tests.engines.test_parity import random_texts, small_spark_batches  # noqa: F401
 
 KINDS = [
