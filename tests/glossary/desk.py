@@ -28,7 +28,7 @@ def term_table(spellings, acronyms=None):
         (
             key,
             texts[0],
-            key if key in texts else None,
+            key if key in texts or texts[0].startswith(key) else None,
             rank,
             2,
             texts,

@@ -13,7 +13,6 @@ from typer.testing import CliRunner
 from termloom.cli.main import app
 from termloom.glossary import Heading
 from termloom.glossary.articles import Article
-from termloom.glossary.drafts import draft_entries
 from termloom.glossary.entries import TEXTS, Decision, Entry, Variant
 from termloom.glossary.importing import read_glossary
 from termloom.glossary.writing import write_glossary
@@ -171,28 +170,6 @@ def test_an_export_can_be_imported(format):
     if format in ("tbx", "martif"):
         assert entry.variants[-1].text == "Herzinsuffizienz"
         assert entry.other_definitions == FULL.other_definitions
-
-
-@pytest.mark.parametrize(
-    ("language", "spellings", "headword"),
-    [
-        ("en", ["Smulders"], "Smulders"),
-        ("en", ["SMALL PROJECTS", "small project"], "small project"),
-        ("en", ["TOWER SUBSYSTEMS", "tower subsystems"], "tower subsystem"),
-        ("fr", ["Turbine à vapeur", "turbines à vapeur", "turbine à vapeur"], "turbine à vapeur"),
-        ("en", ["fuel cells", "Fuel Cell"], "fuel cell"),
-        ("en", ["angles of attack"], "angle of attack"),
-        ("en", ["sales strategies"], "sales strategy"),
-        ("en", ["United Nations"], "United Nations"),
-        ("en", ["Heat pumps", "heat pump"], "heat pump"),
-        ("en", ["AIDS"], "AIDS"),
-        ("en", ["diabetes"], "diabetes"),
-        ("fr", ["pales mobiles", "pale mobile"], "pale mobile"),
-    ],
-)
-def test_headwords_are_singular(language, spellings, headword):
-    row = {"key": "k", "variants": spellings, "acronyms": []}
-    assert draft_entries([row], language)[0].headword == headword
 
 
 def test_extract_writes_tbx_and_a_report(tmp_path):

@@ -12,6 +12,7 @@ from termloom.errors import UsageError
 from termloom.glossary import links
 from termloom.glossary.changes import StaleError
 from termloom.glossary.entries import TEXTS
+from termloom.glossary.inflections import without_inflections
 from termloom.text.keys import concept
 from tests.glossary.desk import IMPORTABLE, Desk
 
@@ -215,7 +216,7 @@ class TwoEditors(RuleBasedStateMachine):
         assert len({article.entry.id for article in articles}) == len(articles)
         for article in articles:
             key = glossary.key(article.entry)
-            assert article.entry in glossary.find(key)
+            assert article.entry in without_inflections(glossary.find(key), "en")
             assert article.status in ("undecided", self.desk.status(key))
             if article.entry.id in self.entries:
                 found = glossary.search(article.entry.variants[-1].text)

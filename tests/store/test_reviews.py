@@ -230,7 +230,7 @@ def test_a_terms_examples_neighbours_signals_and_history(stored):
     assert {row["key"] for row in term["shorter"]} == {"heart", "failure"}
     assert sum(term["signals"].values()) == pytest.approx(term["scores"]["termhood"]["score"])
     assert [point["frequency"] for point in term["history"]] == [4, 6]
-    assert exported(stored)["ventricle"]["variants"] == ["ventricles"]
+    assert exported(stored)["ventricle"]["variants"] == []
 
     changes = read_changes(stored.uri, stored.name)["changes"]
     found = {kind: {row["key"] for row in rows} for kind, rows in changes.items()}

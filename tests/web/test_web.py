@@ -147,5 +147,5 @@ def test_mistakes_in_review_are_named(post, get, stored):
     assert post("edit", json={"key": "stroke", "entry": "gone"}).status_code == 409
     assert post("import", params={"filename": "a.xlsx"}, content=b"no").status_code == 422
     assert post("import", params={"filename": "a.txt"}, content=b"strokes").json()["entries"] == 1
-    assert get(export, accepted=True).text.splitlines()[1].startswith("strokes,accepted,stroke,")
+    assert get(export, accepted=True).text.splitlines()[1].startswith("strokes,accepted,,")
     assert "stroke" in get("", status="accepted", words="").text

@@ -8,6 +8,7 @@ from math import inf
 from termloom.glossary import Status
 from termloom.glossary.drafts import draft_entries
 from termloom.glossary.entries import Entry, Variant
+from termloom.glossary.inflections import without_inflections
 from termloom.glossary.ranked import FoundTranslation, RankedTerms
 from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.contexts import Context
@@ -64,9 +65,10 @@ def _reviewed(
     for start in range(0, len(ordered), _BATCH_ENTRIES):
         batch = ordered[start : start + _BATCH_ENTRIES]
         descriptions = ranking.describe([glossary.key(entry) for entry in batch], contexts)
-        for entry, described in zip(batch, descriptions, strict=True):
+        shown = without_inflections(list(map(glossary.shown, batch)), ranking.language)
+        for entry, exported, described in zip(batch, shown, descriptions, strict=True):
             yield Article(
-                glossary.shown(entry),
+                exported,
                 glossary.status(entry),
                 rank(entry),
                 sum(term.frequency for term in terms[entry.id]),
@@ -80,11 +82,12 @@ def _drafts(glossary: Glossary, ranking: RankedTerms, contexts: int) -> Iterator
     for rows in ranking.pages():
         if glossary.entries:
             rows = [row for row in rows if not glossary.about(concept(row["key"]))]
-        drafts = draft_entries(rows, ranking.language)
+        drafts = list(map(glossary.draft, draft_entries(rows, ranking.language)))
+        drafts = without_inflections(drafts, ranking.language)
         descriptions = ranking.describe([row["key"] for row in rows], contexts)
         for row, draft, described in zip(rows, drafts, descriptions, strict=True):
             yield Article(
-                glossary.draft(draft),
+                draft,
                 "undecided",
                 row["rank"],
                 row["frequency"],

@@ -1,24 +1,21 @@
-"""The entry that a ranked term starts as: a singular headword, then its other spellings."""
+"""The entry that a ranked term starts as: its headword, then its acronyms and other spellings."""
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 import polars as pl
 from xxhash import xxh3_64_hexdigest
 
 from termloom.glossary import MAX_VARIANTS
 from termloom.glossary.entries import Entry, Variant
+from termloom.glossary.inflections import spelling_groups
 from termloom.glossary.ranked import Row
+from termloom.text.dictionary_forms import dictionary_forms
 from termloom.text.keys import concept
 from termloom.text.languages import find_language
-from termloom.text.lexicon import folded, shipped_lexicon
 
 # An "x" is added while a stored entry, which has since left the term, has the id.
 DRAFT_ID = re.compile("([0-9a-f]{16})x*")
-_WORD = re.compile(r"[^\W\d_]+")
-# In these languages only a phrase's head noun is inflected. It is the last word before any link.
-_HEAD_LAST = {"en": " of ", "nl": " van "}
 
 
 def draft_id(name: str) -> str:
@@ -27,55 +24,36 @@ def draft_id(name: str) -> str:
 
 
 def draft_entries(rows: Sequence[Row], language: str) -> list[Entry]:
-    seen = {word for row in rows for text in row["variants"] for word in _WORD.findall(text)}
-    # A headword may be put in lower case. Its singular must not depend on the other rows.
-    words = list(seen | {word.lower() for word in seen})
-    lower = folded(pl.Series(words, dtype=pl.String))
-    stems = shipped_lexicon(language).uninflected(lower)
-    singulars = {
-        word: _cased_like(word, stem)
-        for word, plain, stem in zip(words, lower, stems, strict=True)
-        if plain != stem and not word.isupper()
-    }
-    return [_draft(row, _headword(row["variants"], singulars, language), language) for row in rows]
+    varied = (row for row in rows if row["acronyms"] or len(row["variants"]) > 1)
+    texts = list(
+        {text for row in varied for text in (_headword(row), *row["variants"], *row["acronyms"])}
+    )
+    groups, singulars = spelling_groups(texts, language), _singulars(texts, language)
+    return [_draft(row, language, groups, singulars) for row in rows]
 
 
-def _draft(row: Row, headword: str, language: str) -> Entry:
-    key = row["key"]
+def _headword(row: Row) -> str:
+    return row.get("headword") or row["term"]
+
+
+def _singulars(texts: list[str], code: str) -> dict[str, str]:
+    phrases = pl.DataFrame({"text": texts}, {"text": pl.String})
+    # With no tags at hand, a first word in lower case is taken for an adjective where nouns
+    # have capitals.
+    language = find_language(code)
+    adjective = pl.col("text").str.contains(r"^\p{Ll}\S* ") & language.capital_nouns
+    forms = dictionary_forms(phrases.with_columns(adjective=adjective, m=0, f=0, n=0), language)
+    return {text: form for text, form in zip(texts, forms["singular"], strict=True) if form}
+
+
+def _draft(row: Row, language: str, groups: dict[str, str], singulars: dict[str, str]) -> Entry:
+    key, headword = row["key"], _headword(row)
     # By lower case, since a capital at the start of a sentence or in a title makes no variant.
     variants = {headword.lower(): Variant(headword, language, "preferred", key=key)}
     for acronym, texts in ((True, row["acronyms"]), (False, row["variants"])):
-        for text in texts:
+        # A termbase lists another spelling in its dictionary form, which the text may lack.
+        others = (text for text in texts if groups.get(text) != groups.get(headword))
+        for text in (*(singulars.get(text, text) for text in others), *texts):
             if text.lower() not in variants:
                 variants[text.lower()] = Variant(text, language, acronym=acronym, key=key)
     return Entry(draft_id(concept(key)), tuple(variants.values())[:MAX_VARIANTS])
-
-
-def _headword(spellings: Sequence[str], singulars: dict[str, str], language: str) -> str:
-    commonest = _as_in_running_text(spellings, language)
-    if language not in _HEAD_LAST:
-        # The words of a phrase must agree, so choose among the spellings that the text has.
-        alike = [text for text in spellings if text[:1].isupper() == commonest[:1].isupper()]
-        return min(alike, key=lambda text: sum(word in singulars for word in _WORD.findall(text)))
-    phrase, link, rest = commonest.partition(_HEAD_LAST[language])
-    head = re.search(rf"{_WORD.pattern}$", phrase)
-    if head is None or head[0] not in singulars:
-        return commonest
-    singular = phrase[: head.start()] + singulars[head[0]] + link + rest
-    is_common = head.start() == 0 and any(map(str.islower, spellings))
-    is_name = head[0].istitle() and not is_common  # "United Nations", "Siemens"
-    return commonest if is_name and singular not in spellings else singular
-
-
-def _as_in_running_text(spellings: Sequence[str], language: str) -> str:
-    """The commonest spelling, in lower case if its capitals come from a heading or sentence."""
-    commonest = spellings[0]
-    if " " not in commonest or find_language(language).capital_nouns:
-        return commonest
-    from_heading = commonest[1:].islower() or commonest.isupper()
-    return commonest.lower() if from_heading and any(map(str.islower, spellings)) else commonest
-
-
-def _cased_like(word: str, stem: str) -> str:
-    shared = len(commonprefix([word.lower(), stem]))  # noqa: RUF071
-    return word[:shared] + stem[shared:]

@@ -64,8 +64,7 @@ def _about(article: Article, heading: Heading) -> Iterator[str]:
 def _terms(article: Article, variants: list[Variant]) -> Iterator[str]:
     abbreviated = any(variant.acronym for variant in variants)
     for variant in variants:
-        # A translation tool reads only the usage, so a rejected entry must deprecate every term.
-        usage = "deprecated" if article.status == "rejected" else variant.usage
+        usage = _usage(article, variant)
         kind = _term_type(variant, variant is variants[0], abbreviated)
         yield (
             _leaf("term", variant.text)
@@ -78,12 +77,20 @@ def _terms(article: Article, variants: list[Variant]) -> Iterator[str]:
         )
 
 
+def _usage(article: Article, variant: Variant) -> str:
+    """A translation tool reads only the usage, so it must show what was decided, and no more."""
+    if article.status == "rejected":
+        return "deprecated"
+    is_chosen = variant.by and variant is not article.entry.variants[0]
+    return variant.usage if article.status == "accepted" or is_chosen else ""
+
+
 @cache
 def _notes(part_of_speech: str, term_type: str, usage: str) -> str:
     return (
         _leaf("termNote", part_of_speech, "partOfSpeech")
         + _leaf("termNote", term_type, "termType")
-        + _leaf("termNote", f"{usage}Term-admn-sts", "administrativeStatus")
+        + _leaf("termNote", usage and f"{usage}Term-admn-sts", "administrativeStatus")
     )
 
 

@@ -78,7 +78,7 @@ def _related(
 ) -> list[Document]:
     rows = details.candidates(database, run["_id"], concepts).values()
     return [
-        {name: row[name] for name in ("term", "key", "frequency")}
+        {name: row[name] for name in ("term", "headword", "key", "frequency")}
         | {"status": glossary.term_status(row["key"])}
         for row in sorted(rows, key=lambda row: (-row["frequency"], row["term"]))
     ]

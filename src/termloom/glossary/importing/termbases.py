@@ -81,7 +81,10 @@ def _entry(
         for term in _children(section, _TERMS):
             values = list(_values(term, language, wrapped))
             terms.append(_Term(_variant(values, language), values))
-    terms.sort(key=lambda term: _HEADWORD_ORDER[term.variant.usage])
+    # An export of an undecided entry starts with its headword, and gives that no usage.
+    is_own = any(map(_own_status, _texts(general, "note")))
+    if not (is_own and terms and terms[0].variant.usage is None):
+        terms.sort(key=lambda term: _HEADWORD_ORDER[term.variant.usage])
     parts.variants = [term.variant for term in terms]
     if not reading.terms_only:
         # Tools declare a file's language carelessly, so it counts only where terms bear it out.

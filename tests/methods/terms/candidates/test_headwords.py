@@ -1,0 +1,46 @@
+import pytest
+from polars.testing import assert_frame_equal
+
+import termloom
+
+SENTENCES = {"en": "We saw the {} there.", "fr": "Nous avons vu ces {} hier."}
+
+
+@pytest.mark.parametrize(
+    ("language", "spellings", "headword"),
+    [
+        ("en", ["Smulders"], "Smulders"),
+        ("en", ["SMALL PROJECTS", "small project"], "small project"),
+        ("en", ["TOWER SUBSYSTEMS", "tower subsystems"], "tower subsystem"),
+        ("fr", ["Turbine à vapeur", "turbines à vapeur", "turbine à vapeur"], "turbine à vapeur"),
+        ("en", ["fuel cells", "Fuel Cell"], "fuel cell"),
+        ("en", ["angles of attack"], "angle of attack"),
+        ("en", ["sales strategies"], "sales strategy"),
+        ("en", ["United Nations"], "United Nations"),
+        ("en", ["Heat pumps", "heat pump"], "heat pump"),
+        ("en", ["AIDS"], "AIDS"),
+        ("en", ["diabetes"], "diabetes"),
+        ("fr", ["pales mobiles", "pale mobile"], "pale mobile"),
+    ],
+)
+def test_the_headword_among_several_spellings(language, spellings, headword):
+    texts = [SENTENCES[language].format(spelling) for spelling in spellings]
+    rows = termloom.extract(texts, language=language).to_dicts()
+    assert [row["headword"] for row in rows if spellings[-1] in row["variants"]] == [headword]
+
+
+def test_headwords_are_the_same_in_any_order_and_on_spark(spark):
+    texts = [
+        "Wir sprechen mit dem technischen Leiter. Die Bundesbeauftragte prüft das.",
+        "Der technische Leiter dankt der Bundesbeauftragten. Wir nutzen den lokalen Branch.",
+        "Die Verarbeitung personenbezogener Daten folgt dem Bürgerlichen Gesetzbuch.",
+    ]
+
+    def headwords(texts, **options):
+        rows = termloom.extract(texts, language="de", metric="frequency", **options)
+        return rows.select("key", "headword")
+
+    found = headwords(texts)
+    assert {"technischer Leiter", "lokaler Branch", "Bundesbeauftragte"} <= set(found["headword"])
+    assert_frame_equal(headwords(texts[::-1]), found)
+    assert_frame_equal(headwords(texts, engine="spark"), found)
