@@ -75,8 +75,8 @@ class Tokens:
     def take(self, places: Numbers, opens: Flags) -> "Tokens":
         """These tokens alone, in sentences that start at `opens`."""
         used, word = np.unique(self.word[places], return_inverse=True)
-        spaced, row, start, end = (a[places] for a in (self.spaced, self.row, self.start, self.end))
-        return Tokens(self.words.gather(used), word, spaced, opens, row, start, end)
+        row, start, end = self.row[places], self.start[places], self.end[places]
+        return Tokens(self.words.gather(used), word, self.spaced[places], opens, row, start, end)
 
     def sentences(self) -> list[list[str]]:
         words = self.words.gather(self.word).to_list()

@@ -36,11 +36,12 @@ def grammar_marks(tokens: Tokens, kinds: Numbers, keys: pl.Series, language: Lan
 def _genders(tokens: Tokens, adjective: Flags, keys: pl.Series, language: Language) -> Numbers:
     # A noun with no ending is singular, unless it is of a kind whose plural has none either.
     last_part = folded(tokens.words).str.extract(r"\p{L}*$", 0)
-    singular = tokens.each(keys.str.ends_with(last_part) & ~keys.str.contains("e[lnr]$"))
+    uninflected = tokens.each(keys.str.extract(r"\p{L}*$", 0) == last_part)
+    singular = uninflected & ~tokens.each(keys.str.contains("e[lnr]$"))
     places = np.where(adjective, len(tokens) - 1, np.arange(len(tokens)))
     noun = np.minimum.accumulate(places[::-1])[::-1]
     # Some nouns decline like adjectives, and their ending says as much.
-    declined = adjective | tokens.each(~keys.str.ends_with(last_part))
+    declined = adjective | ~uninflected
 
     genders = np.zeros(len(tokens), np.int8)
     for cue in language.gender_cues:

@@ -1,5 +1,7 @@
 """Choosing each term's headword among the dictionary forms of its spellings."""
 
+from enum import IntFlag
+
 import numpy as np
 import polars as pl
 
@@ -54,28 +56,32 @@ def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
 
 
 def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """A row for each spelling of each concept, with the columns of `PHRASES` among others."""
     uses = forms["grammar"].list.len().to_numpy().astype(np.int64)
-    starts, concept = np.cumsum(uses) - uses, forms["concept"].to_numpy()
+    starts = np.cumsum(uses) - uses
     grammar, traits = (forms[name].explode().to_numpy() for name in ("grammar", "traits"))
 
-    def count(bits: Numbers, flag: int) -> Numbers:
-        return np.add.reduceat(bits & flag > 0, starts, dtype=np.int64)
+    def count(bits: Numbers, flag: IntFlag) -> Numbers:
+        return np.add.reduceat(bits & flag.value > 0, starts, dtype=np.int64)
 
-    genders = {
-        letter: np.bincount(concept, count(grammar, Grammar[letter.upper()].value))[concept]
-        for letter in ("mfn" if language.gender_cues else "")
-    }
-    adjective = 2 * count(grammar, Grammar.ADJECTIVE.value) > uses
-    opens = np.flatnonzero(2 * count(grammar, Grammar.SENTENCE_CAPITAL.value) > uses)
-    return pl.DataFrame(
-        {
-            "concept": concept,
-            "text": _without_sentence_capital(forms["spelling"], opens, adjective, language),
-            "adjective": adjective,
-            "uses": uses,
-            "votes": uses + (RUNNING_TEXT_VOTES - 1) * count(traits, Trait.CASED.value),
-            **{letter: votes.astype(np.int64) for letter, votes in genders.items()},
-        }
+    genders = "mfn" if language.gender_cues else ""
+    tallies = forms.select("concept", "spelling").with_columns(
+        uses=uses,
+        adjective=count(grammar, Grammar.ADJECTIVE),
+        capital=count(grammar, Grammar.SENTENCE_CAPITAL),
+        votes=uses + (RUNNING_TEXT_VOTES - 1) * count(traits, Trait.CASED),
+        **{letter: count(grammar, Grammar[letter.upper()]) for letter in genders},
+    )
+    # Each batch of passages gives its own row for a spelling, and batches must decide nothing.
+    tallies = tallies.group_by("concept", "spelling").sum()
+    tallies = tallies.with_columns(
+        pl.col("adjective") * 2 > pl.col("uses"),
+        *(pl.col(letter).sum().over("concept") for letter in genders),
+    )
+    opens = np.flatnonzero(2 * tallies["capital"] > tallies["uses"])
+    adjective = tallies["adjective"].to_numpy()
+    return tallies.with_columns(
+        text=_without_sentence_capital(tallies["spelling"], opens, adjective, language)
     )
 
 
