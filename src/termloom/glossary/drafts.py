@@ -28,7 +28,14 @@ def draft_entries(rows: Sequence[Row], language: str) -> list[Entry]:
     texts = list(
         {text for row in varied for text in (_headword(row), *row["variants"], *row["acronyms"])}
     )
-    groups, singulars = spelling_groups(texts, language), _singulars(texts, language)
+    groups = spelling_groups(texts, language)
+    inflected = [
+        text
+        for row in rows
+        for text in (*row["variants"], *row["acronyms"])
+        if groups.get(text) not in (None, text.lower(), groups.get(_headword(row)))
+    ]
+    singulars = _singulars(inflected, language) if inflected else {}
     return [_draft(row, language, groups, singulars) for row in rows]
 
 

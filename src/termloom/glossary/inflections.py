@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import polars as pl
 
@@ -10,6 +11,7 @@ from termloom.glossary.entries import Entry, Variant
 from termloom.text.dictionary_forms.parts import base_forms
 from termloom.text.lexicon import shipped_lexicon
 
+_FEW_WORDS = 100
 _WORD = re.compile(r"[^\W\d_]+")
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=s)['’](?= |$)")
 
@@ -17,13 +19,22 @@ _POSSESSIVE = re.compile(r"['’]s\b|(?<=s)['’](?= |$)")
 def spelling_groups(texts: Sequence[str], language: str) -> dict[str, str]:
     """For each text, a name that it shares with those that differ only in inflection or case."""
     bare = [_POSSESSIVE.sub("", text) for text in texts]
-    words = list({word for text in bare for word in _WORD.findall(text)})
-    found = base_forms(pl.Series(words, dtype=pl.String), shipped_lexicon(language))
-    bases = dict(zip(words, found.str.to_lowercase(), strict=True))
+    words = frozenset(word for text in bare for word in _WORD.findall(text))
+    bases = (_remembered_bases if len(words) <= _FEW_WORDS else _bases)(words, language)
     return {
         text: _WORD.sub(lambda word: bases[word[0]], plain).replace("’", "'")
         for text, plain in zip(texts, bare, strict=True)
     }
+
+
+def _bases(words: frozenset[str], language: str) -> dict[str, str]:
+    listed = pl.Series(list(words), dtype=pl.String)
+    found = base_forms(listed, shipped_lexicon(language))
+    return dict(zip(listed, found.str.to_lowercase(), strict=True))
+
+
+# A look-up has a fixed cost, and the same few entries are asked for again and again.
+_remembered_bases = lru_cache(maxsize=512)(_bases)
 
 
 def without_inflections(entries: Sequence[Entry], language: str) -> list[Entry]:
