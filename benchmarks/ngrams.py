@@ -84,7 +84,7 @@ def look_ups(size, scratch):
                 read_collocates(server.uri, "pairs", word, direction=direction, limit=HITS)
                 times.append(1000 * (time.perf_counter() - began))
             commonest = runs.collection(database, "1", name).find(
-                collocates_query(words[0], direction)
+                collocates_query(words[:1], direction)
             )
             work = commonest.sort("_id").limit(HITS).explain()["executionStats"]
             read = [work[key] for key in ("nReturned", "totalDocsExamined", "totalKeysExamined")]

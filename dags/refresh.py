@@ -11,13 +11,14 @@ from termloom.config.corpus import DAG_PREFIX, FAULT_TAG, NAME, NIGHTLY, corpus_
 from termloom.config.home import Home
 from termloom.errors import TermloomError
 from termloom.pipeline.corpus import load_corpus
-from termloom.pipeline.tasks import INGEST, PUBLISH, Tasks, ranking_tasks, steps
+from termloom.pipeline.tasks import CHECK_GLOSSARY, INGEST, PUBLISH, Tasks, ranking_tasks, steps
 from termloom.plugins import operators
 from termloom.plugins.operators import StageOperator
 from termloom.plugins.ranking_tasks import remembered_corpora, with_tasks_in_use
 
 TAGS = {"termloom"}
 OPERATORS: dict[str, type[StageOperator]] = {
+    CHECK_GLOSSARY: operators.GlossaryOperator,
     INGEST: operators.IngestOperator,
     PUBLISH: operators.PublishOperator,
 }

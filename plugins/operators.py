@@ -8,14 +8,14 @@ from time import monotonic, sleep
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import BaseOperator, Context, SkipMixin
-from airflow.sdk.exceptions import AirflowTaskTimeout
+from airflow.sdk.exceptions import AirflowSkipException, AirflowTaskTimeout
 
 from termloom.config.corpus import corpus_files
 from termloom.config.home import Home
 from termloom.config.jobs import id_at
 from termloom.errors import TermloomError, UnavailableError
 from termloom.pipeline.corpus import load_corpus
-from termloom.pipeline.tasks import INGEST, ranking_tasks
+from termloom.pipeline.tasks import CHECK_GLOSSARY, INGEST, ranking_tasks
 from termloom.plugins import connections
 from termloom.plugins.failures import explain, is_retryable, reporting_failure
 from termloom.plugins.links import TermsLink
@@ -104,7 +104,8 @@ class IngestOperator(StageOperator, SkipMixin):
         result = super().execute(context)
         if not result["changed"]:
             context["ti"].xcom_push("return_value", result)  # skip() does not return
-            self.skip(context["ti"], self.get_flat_relatives(upstream=False))
+            later = self.get_flat_relatives(upstream=False)
+            self.skip(context["ti"], [task for task in later if task.task_id != CHECK_GLOSSARY])
         return result
 
 
@@ -132,6 +133,28 @@ class PublishOperator(StageOperator):
         from termloom.pipeline.stages import run_stage
 
         return run_stage(run, self.stage)  # it needs no Spark
+
+
+class GlossaryOperator(StageOperator):
+    """Checks the published documents against the glossary. It never fails the refresh."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs | {"trigger_rule": "none_failed"})
+
+    def execute(self, context: Context) -> ResultFields:
+        from termloom.pipeline.stages import run_stage
+        from termloom.pipeline.stored_findings import due_check, record_failed_check
+
+        try:
+            run = self.find_run(context)
+            if due := due_check(run):
+                return counts(self.work(run) if due.reads_documents else run_stage(run, self.stage))
+        except (Exception, AirflowTaskTimeout) as error:
+            self.log.exception("The check failed. The next refresh will try again.")
+            with suppress(Exception):  # MongoDB may be what failed
+                record_failed_check(self.find_run(context), explain(error, self))
+            return {}
+        raise AirflowSkipException("neither the documents nor the glossary has changed")
 
 
 class FaultOperator(BaseOperator):

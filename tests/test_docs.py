@@ -36,6 +36,7 @@ FILES = {
     "notes.txt": TEXT,
     "papers/a.txt": TEXT,
     "texts/a.txt": TEXT,
+    "glossary.csv": "term,deprecated\nallowlist,whitelist\n",
     "terms.txt": "blood pressure\n",
     "terms.csv": "rank,term\n1,blood pressure\n",
     "rapports/a.txt": "La pompe à chaleur chauffe la maison.",

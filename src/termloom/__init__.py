@@ -7,9 +7,17 @@ from termloom.errors import TermloomError, UsageError
 from termloom.forks import watch_forks
 
 if TYPE_CHECKING:
-    from termloom.api import collocations, extract, keywords
+    from termloom.api import check, collocations, concordance, extract, keywords
 
-__all__ = ["TermloomError", "UsageError", "collocations", "extract", "keywords"]
+__all__ = [
+    "TermloomError",
+    "UsageError",
+    "check",
+    "collocations",
+    "concordance",
+    "extract",
+    "keywords",
+]
 
 watch_forks()
 

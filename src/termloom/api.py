@@ -58,6 +58,33 @@ def collocations(texts_or_paths: Any, **options: Any) -> Any:
     return _run(from_text, texts_or_paths, settings)
 
 
+def concordance(term: str, texts_or_paths: Any, **options: Any) -> Any:
+    """Every use of a term or phrase, with the words on its left and on its right.
+
+    Input and result are as for `extract`. The options are those of `termloom concordance`.
+
+    >>> concordance("fuel cell", ["The fuel cell is hot.", "Fuel cells are quiet."], sort="right")
+    """
+    from termloom.methods.concordance.options import ConcordanceOptions
+    from termloom.pipeline.concordance import find_lines
+
+    return _run(find_lines, texts_or_paths, ConcordanceOptions.parse({"term": term, **options}))
+
+
+def check(texts_or_paths: Any, **options: Any) -> Any:
+    """The uses that break a glossary: the file `glossary`, or that of the platform's `corpus`.
+
+    Input and result are as for `extract`. The options are those of `termloom check`.
+
+    >>> check(["Add it to the whitelist."], glossary="glossary.csv")  # doctest: +SKIP
+    """
+    from termloom.pipeline.glossary_check import find_breaches
+    from termloom.services.glossaries import prepare_check
+
+    settings, rules = prepare_check(options)
+    return _run(partial(find_breaches, rules), texts_or_paths, settings)
+
+
 def _run(job: Callable[..., Any], source: Any, settings: Any, opener: Any = None) -> Any:
     require_threads()
     session = spark_session_of(source)

@@ -71,7 +71,7 @@ def test_a_look_up_reads_only_its_hits(stored, source, direction):
     assert read_collocates(stored.uri, stored.name, "The", limit=3, **asked).rows == wanted
     with stored.database() as database:
         found = runs.collection(database, "r1", "collocations_chi2").find(
-            collocates_query("and", direction)
+            collocates_query(["and"], direction)
         )
         work = found.sort("_id").limit(3).explain()["executionStats"]
     assert work["nReturned"] == work["totalDocsExamined"] == 3

@@ -5,10 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from termloom.glossary.importing import read_glossary
 from termloom.methods.terms.metrics import DEFAULT_METRICS
 from termloom.services.refreshes import Api
+from termloom.store import glossary_checks
+from termloom.store.concordance import read_lines
 from termloom.store.lake import Lake
 from termloom.store.mongo import open_corpus
+from termloom.store.reviews import Reviewer
 from termloom.store.runs import latest_run, published_run
 from tests.system.conftest import write_documents
 
@@ -80,12 +84,27 @@ def test_a_bad_corpus_file_is_reported_and_hides_no_other(platform, first, api):
     assert "broken.yaml, line 2" in platform.run("status").stdout
 
 
-def test_a_night_with_no_change_ends_early(platform, first, api):
-    assert "Nothing has changed" in platform.run("refresh", NAME).stderr
+def test_a_night_with_no_new_text_only_checks_a_changed_glossary(platform, first, api):
+    term = stored(platform, DEFAULT_METRICS[0])[0]["term"]
+    entries = read_glossary("a.csv", f"term,deprecated\nsubstitute,{term}".encode(), "en").entries
+    with open_corpus(platform.mongo_uri, NAME) as database:
+        Reviewer(database, "editor").take_in(entries, "a.csv")
+        assert "Nothing has changed" in platform.run("refresh", NAME).stderr
+        latest, earlier = glossary_checks.history(database, 2)
+    checked = platform.run("check", first.folder, "--corpus", NAME, check=False)
+    assert (checked.returncode, earlier["total"], latest["run_id"]) == (3, 0, first.run_id)
+    assert latest["total"] == len(checked.stdout.splitlines())
     tasks = last_tasks(api)
-    assert tasks.pop("ingest") == ("success", 1)
+    assert tasks.pop("ingest") == tasks.pop("check_glossary") == ("success", 1)
     assert {state for state, _ in tasks.values()} == {"skipped"}
     assert published_run(platform.mongo_uri, NAME) == first.run_id
+
+
+def test_the_concordance_has_a_line_for_each_use(platform, first):
+    row = stored(platform, DEFAULT_METRICS[0])[0]
+    assert (
+        read_lines(platform.mongo_uri, NAME, key=row["key"], order="left").total == row["frequency"]
+    )
 
 
 def test_a_missing_source_fails_at_once(platform, first, api):

@@ -10,6 +10,7 @@ from tests.web.filled import paused_project, save_experiment
 
 PAGES = [
     *("", "review", "glossary", "term?key=blood pressure", "changes", "keywords", "collocations"),
+    *("concordance", "concordance?q=blood pressure&sort=left", "passage?passage=0&start=0&end=2"),
     *("quality?report=r2", "scalability", "corpora", "bootcat", "bootcat?round=1"),
 ]
 # What sticks out of the screen or of its table cell, and a chart's text that is too small to read.

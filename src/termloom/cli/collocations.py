@@ -44,7 +44,9 @@ def collocations(
     metric: Annotated[
         str, Option(metavar="NAME", help=", ".join(COLLOCATION_METRICS) + ".")
     ] = "log_dice",
-    word: Annotated[str | None, Option(metavar="W", help="Only the pairs of this word.")] = None,
+    word: Annotated[
+        str | None, Option(metavar="W", help="Only the pairs of this word or phrase.")
+    ] = None,
     direction: DirectionFlag = "both",
     ngrams: Annotated[
         bool, Option("--ngrams", help="The files hold counts: words, a tab and a number.")

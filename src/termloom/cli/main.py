@@ -10,8 +10,10 @@ import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from termloom.cli.bootcat import bootcat
+from termloom.cli.check import check
 from termloom.cli.collocates import collocates
 from termloom.cli.collocations import collocations
+from termloom.cli.concordance import concordance
 from termloom.cli.evaluate import evaluate
 from termloom.cli.extract import extract
 from termloom.cli.glossary import export, search
@@ -26,7 +28,16 @@ from termloom.cli.users import USER_COMMANDS
 from termloom.errors import TermloomError, UsageError
 
 PANELS: dict[str, list[Command]] = {
-    "Commands": [extract, keywords, collocations, bootcat, evaluate, train_tagger],
+    "Commands": [
+        extract,
+        keywords,
+        collocations,
+        concordance,
+        check,
+        bootcat,
+        evaluate,
+        train_tagger,
+    ],
     "Platform": [up, down, status, add, refresh, remove, search, export, collocates],
     "Operations": [doctor, rollback, backup, restore],
 }

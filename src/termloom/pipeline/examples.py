@@ -7,6 +7,7 @@ import polars as pl
 
 from termloom.methods.terms.candidates.nesting import parts
 from termloom.methods.terms.contexts import describe, passage_texts
+from termloom.pipeline.concordance_index import store_concordance
 from termloom.pipeline.preprocess import Preprocessed, load_evidence
 from termloom.pipeline.run import Run
 from termloom.pipeline.workspace import StageResult
@@ -35,6 +36,7 @@ def store_examples(run: Run) -> StoredExamples:
     details = describe(evidence, needed, EXAMPLES).join(longer, on="concept", how="left")
     details = details.drop("adjectival", "spelt_out").rename({"concept": "key"})
     passages = passage_texts(evidence.documents).select("text", "source", key=nw.col("passage"))
+    store_concordance(run)
     unindexed = Layout([])
     return run.record(
         StoredExamples(

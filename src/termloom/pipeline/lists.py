@@ -6,14 +6,16 @@ import narwhals as nw
 import polars as pl
 
 from termloom.methods.collocations import COLLOCATION_METRICS, ranking
+from termloom.methods.collocations.look_up import word_forms
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.keywords.options import KeywordOptions
 from termloom.pipeline.collocations import find_pairs
 from termloom.pipeline.keywords import rank_keywords
 from termloom.pipeline.run import Run
 from termloom.pipeline.workspace import StageResult
-from termloom.store.lists import KEYWORD_LAYOUT, pair_layout
+from termloom.store.lists import KEYWORD_LAYOUT, WORD_FORMS, pair_layout
 from termloom.store.results import Layout
+from termloom.text.languages import find_language
 
 _NAMES = ["place", "document", "category", "doc"]
 _BY_DOCUMENT = pl.Schema(
@@ -51,7 +53,8 @@ def store_keywords(run: Run, metric: str) -> StoredList:
 def store_collocations(run: Run) -> StoredList:
     """Count once, then rank by each of the corpus's metrics. Returns the last one's result."""
     pairs = find_pairs(run, run.corpus, flag_boilerplate=True, hide_rare=False)
-    kept = run.engine.keep(pairs.rows)
+    kept, language = run.engine.keep(pairs.rows), find_language(run.corpus.language_code)
+    run.serve(WORD_FORMS, word_forms(kept, language, run.engine), Layout([]))
     for metric in (COLLOCATION_METRICS[name] for name in run.corpus.collocations):
         leading = ranking.min_frequency(pairs.counts, run.corpus, metric.favours_rare)
         rows = ranking.rank(kept, metric, extra=["boilerplate"] if metric.favours_rare else [])

@@ -12,6 +12,7 @@ from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import Run
 from termloom.pipeline.score import score
+from termloom.pipeline.stored_findings import check_glossary
 
 STAGES: dict[str, Callable[..., Any]] = {
     "ingest": ingest_changes,
@@ -23,13 +24,14 @@ STAGES: dict[str, Callable[..., Any]] = {
     "store_collocations": store_collocations,
     "check_scores": check_scores,
     "publish": publish,
+    "check_glossary": check_glossary,
     "audit": audit,
 }
 
 
 def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
     """The fields of a stage's result, and the seconds that it took."""
-    if stage not in ("publish", "audit"):
+    if stage not in ("publish", "check_glossary", "audit"):
         run.refuse_published()
     began = monotonic()
     result = STAGES[stage](run, *values)

@@ -11,6 +11,8 @@ Tasks = dict[str, list[str]]
 
 INGEST = "ingest"
 PUBLISH = "publish"
+# It runs even if ingest found no change, and its failure does not fail the refresh.
+CHECK_GLOSSARY = "check_glossary"
 
 
 def ranking_tasks(corpus: Corpus) -> Tasks:
@@ -24,7 +26,8 @@ def ranking_tasks(corpus: Corpus) -> Tasks:
 
 def steps(rankings: Tasks) -> list[Tasks]:
     """Every task of a refresh. A step's tasks may run at once, when the step before has ended."""
-    before, after = (INGEST, "check_documents", "preprocess"), ("check_scores", PUBLISH)
+    before = INGEST, "check_documents", "preprocess"
+    after = "check_scores", PUBLISH, CHECK_GLOSSARY
     return [*map(_alone, before), rankings, *map(_alone, after)]
 
 

@@ -23,10 +23,13 @@ class Place(NamedTuple):
 
 def place_of(passage: Mapping[str, Any], offset: int) -> Place:
     """Where a character of a passage stands in its file. `passage` is a row of DOCUMENTS."""
+    return Place(page_of(passage, offset), _number_at(passage["lines"], offset, passage["line"]))
+
+
+def page_of(passage: Mapping[str, Any], offset: int) -> int | None:
     pages = passage["pages"]
     # A title comes before the first marker.
-    page = _number_at(pages, offset, pages[0]["number"] if pages else None)
-    return Place(page, _number_at(passage["lines"], offset, passage["line"]))
+    return _number_at(pages, offset, pages[0]["number"]) if pages else None
 
 
 def _number_at(

@@ -1,18 +1,18 @@
 """A run's keywords and collocations: how they are stored, and reading them from an index."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 from pymongo import IndexModel
 from pymongo.collection import Collection
 
+from termloom.methods.collocations.look_up import form_and_key
 from termloom.methods.collocations.tables import COLLOCATIONS
 from termloom.store import runs, terms
 from termloom.store.mongo import Document, only, open_corpus
 from termloom.store.results import SEARCH_INDEX, Layout
-from termloom.text.keys import pair_form
-from termloom.text.phrases import folded
+from termloom.text.languages import find_language
 from termloom.text.search_words import words_of
 
 # A stored row is a document, with its keywords best first. Its `rank` is its place among them.
@@ -22,6 +22,7 @@ KEYWORD_LAYOUT = Layout(
 )
 KEYWORD_FIELDS = only(["document", "category", "url", "keywords", "scores"])
 PAIR_FIELDS = only(COLLOCATIONS)
+WORD_FORMS = "word_forms"  # the inflections of the words of a run's pairs
 # A word's right collocations start with it.
 _SIDES = {"right": ["left"], "left": ["right"], "both": ["left", "right"]}
 
@@ -40,9 +41,8 @@ def pair_layout(leading_frequency: int) -> Layout:
     return Layout([*(IndexModel([(side, 1), ("_id", 1)]) for side in _SIDES["both"]), leading])
 
 
-def collocates_query(word: str, direction: str) -> Document:
-    word = folded(pl.Series([word.strip()])).item()
-    return {"$or": [{side: {"$eq": word}} for side in _SIDES[direction]]}
+def collocates_query(forms: Sequence[str], direction: str) -> Document:
+    return {"$or": [{side: {"$eq": form}} for side in _SIDES[direction] for form in forms]}
 
 
 def read_collocates(
@@ -58,7 +58,10 @@ def read_collocates(
 
     def read(collection: Collection[Document], summary: Document) -> tuple[None, list[Document]]:
         if word.strip():
-            query = collocates_query(pair_form(word, summary["language"]), direction)
+            form, key = form_and_key(word, find_language(summary["language"]))
+            inflected = runs.collection(collection.database, summary["run_id"], WORD_FORMS)
+            listed = inflected.find_one({"_id": key})
+            query = collocates_query(listed["forms"] if listed else [form, key], direction)
             found = collection.find(query, PAIR_FIELDS).sort("_id")
         else:
             leading = {
@@ -110,7 +113,8 @@ def _listing(
                 f"this run has no {kind} by {name!r}; choose from {', '.join(summaries)}"
             )
         collection = runs.collection(database, run["_id"], f"{kind}_{name}")
-        total, rows = read(collection, summaries[name] | {"language": run["language"]})
+        about = {"language": run["language"], "run_id": run["_id"]}
+        total, rows = read(collection, summaries[name] | about)
         return Listing(run["_id"], name, rows, total)
 
     with open_corpus(uri, corpus_name) as database:

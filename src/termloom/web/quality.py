@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Response
 
 from termloom.config.jobs import AUDIT_JOB, audit_task
-from termloom.store import reports
+from termloom.store import glossary_checks, reports
 from termloom.store.mongo import Database, Document, open_corpus
 from termloom.web import quality_history
 from termloom.web.access import CorpusName, CurrentHost, MongoUri
@@ -39,11 +39,15 @@ def quality_page(
             return show("unpublished.html", section="quality", latest=latest)
         offset = Paging(page).offset
         total, set_aside = reports.read_set_aside(database, shown["run"]["_id"], offset, PAGE_ROWS)
+        checks = glossary_checks.history(database, HISTORY)
+        glossary_check = glossary_checks.history(database, 1, run_id=shown["run"]["_id"])
     return show(
         "quality.html",
         section="quality",
         report=shown,
         history=history,
+        checks=checks,
+        glossary_check=glossary_check,
         latest=latest,
         failed_audit=_failed_audit(host, corpus, history),
         set_aside=set_aside,

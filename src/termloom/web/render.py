@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader
 
 from termloom.config.jobs import refresh_job
+from termloom.glossary.checking import findings
 from termloom.methods.terms.metrics import METRICS
 from termloom.pipeline.checks import messages
 
@@ -27,6 +28,7 @@ TEMPLATES.globals |= {"registry": METRICS, "refresh_job": refresh_job, "page_row
 TEMPLATES.filters |= {
     "number": "{:,}".format,
     "sentence": lambda text: text[:1].upper() + text[1:].rstrip(".") + ".",
+    "finding": findings.describe,
     "observed": messages.observed,
     "expected": messages.expected,
 }

@@ -60,6 +60,30 @@ def test_a_corpus_of_one_word_has_finite_scores(metric):
     assert termloom.collocations(["go", "!"], metric=metric).is_empty()
 
 
+def test_a_word_is_looked_up_in_any_inflection():
+    texts = ["Heavy rains fell.", "Light rain fell.", "A rainbow rose."]
+    assert set(pairs(texts, word="rains", direction="left")) == {"heavy rains", "light rain"}
+    assert set(pairs(["Alte Häuser stehen."], word="Haus", language="de")) == {
+        "alte häuser",
+        "häuser stehen",
+    }
+
+
+def test_a_phrase_is_counted_as_one_word():
+    texts = ["A new heat pump runs.", "New heat-pumps run, and heat pumps run.", "The heat rises."]
+    assert pairs(texts, word="Heat pumps") == {
+        "new heat pumps": 2,
+        "and heat pumps": 1,
+        "heat pumps run": 2,
+        "heat pumps runs": 1,
+    }
+    best = termloom.collocations(texts, word="heat pump", direction="left").row(0, named=True)
+    assert (best["left"], best["right"], best["pattern"]) == ("new", "heat pump", "ADJ NOUN")
+    assert best["score"] == pytest.approx(14 + log2(2 * 2 / (2 + 3)))
+    chinese = pairs(["大型风力发电机组运行。"], word="风力发电机组", language="zh")
+    assert chinese == {"大型 风力发电机组": 1, "风力发电机组 运行": 1}
+
+
 def test_look_up_by_word_and_direction():
     texts = ["heavy rain fell", "heavy rain", "light rain", "heavy load"]
     assert list(pairs(texts, word="Rain", direction="left")) == ["heavy rain", "light rain"]
@@ -116,7 +140,7 @@ def test_boilerplate_is_the_same_on_any_engine(small_spark_batches):  # noqa: F8
     ("options", "cause"),
     [
         ({"direction": "left"}, "needs a word"),
-        ({"word": "heavy rain"}, "not one word"),
+        ({"word": " "}, "it is empty"),
         ({"pattern": "ADJ"}, "not two tags"),
         ({"script": "Klingon"}, "not a Unicode script"),
         ({"max_words": 3}, "no effect"),

@@ -10,9 +10,11 @@ import polars as pl
 from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.methods.collocations import boilerplate
+from termloom.methods.collocations.look_up import Phrase
 from termloom.text.capitals import normalise_case
 from termloom.text.keys import pair_forms
 from termloom.text.languages import Language, find_language
+from termloom.text.phrase_search import Words
 from termloom.text.phrases import WORD
 from termloom.text.taggers import Tagger, choose_tagger
 from termloom.text.tags import TAG, UPOS
@@ -38,11 +40,16 @@ class Counts:
 
 
 def count_text(
-    documents: nw.LazyFrame, options: Options, engine: Engine, *, contexts: bool = False
+    documents: nw.LazyFrame,
+    options: Options,
+    engine: Engine,
+    *,
+    contexts: bool = False,
+    phrase: Phrase | None = None,
 ) -> Counts:
     language = find_language(options.language_code)
     schema = _WITH_CONTEXTS if contexts else _SEEN
-    count = partial(_count, language, choose_tagger(options.tagger, language.code), schema)
+    count = partial(_count, language, choose_tagger(options.tagger, language.code), schema, phrase)
     passages = documents.select("text", "tags")
     seen = engine.keep(engine.map_batches(passages, count, schema, text="text"))
     uses = nw.col("uses")
@@ -76,7 +83,11 @@ def with_words(pairs: nw.LazyFrame, words: nw.LazyFrame) -> nw.LazyFrame:
 
 
 def _count(
-    language: Language, tagger: Tagger, schema: pl.Schema, passages: pl.DataFrame
+    language: Language,
+    tagger: Tagger,
+    schema: pl.Schema,
+    phrase: Phrase | None,
+    passages: pl.DataFrame,
 ) -> pl.DataFrame:
     tokens = normalise_case(tokenise(passages["text"], language), language).tokens
     if not len(tokens):
@@ -86,9 +97,17 @@ def _count(
     possessive = tokens.matching(r"^['’][sS]$") & ~tokens.spaced & tokens.after(is_word)
     words, word = _with_possessives(tokens, possessive)
     words = pair_forms(words, language)
+    ends = np.arange(len(tokens))  # the last token of the word that starts at each token
+    if phrase:
+        words, place = encode(pl.concat([words, pl.Series([phrase.label])]))
+        word = place[word]
+        for start, end in _apart(phrase.finder.find(Words(tokens, language))):
+            is_word[start : end + 1] = False
+            is_word[start], word[start], ends[start] = True, place[-1], end
+            tags[start] = tags[end if tags[start] == TAG["ADJ"] else start]
     # The word after "patient's" is two tokens on.
     first = np.flatnonzero(is_word)
-    last = first + tokens.before(possessive)[first]
+    last = ends[first] + tokens.before(possessive)[ends[first]]
     followed = tokens.before(is_word)[last]
     left, right = first[followed], last[followed] + 1
     pairs = pl.DataFrame(
@@ -101,6 +120,12 @@ def _count(
     ]
     rows = pl.concat(counted, how="diagonal")
     return rows.with_columns(left=words.gather(rows["left"]), right=words.gather(rows["right"]))
+
+
+def _apart(matches: pl.DataFrame) -> list[tuple[int, int]]:
+    """The first and last token of the matches that overlap no earlier one."""
+    earlier = pl.col("last").cum_max().shift(fill_value=-1)
+    return matches.filter(pl.col("first") > earlier).select("first", "last").rows()
 
 
 def _with_possessives(tokens: Tokens, possessive: Flags) -> tuple[pl.Series, Numbers]:

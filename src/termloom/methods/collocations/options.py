@@ -79,8 +79,12 @@ class CollocationOptions(PairOptions):
     def _all_apply(self) -> Self:
         if self.direction != "both" and self.word is None:
             raise ValueError("a direction needs a word to start from; give the word too")
-        if self.word is not None and len(self.word.split()) != 1:
-            raise ValueError(f"word: {self.word!r} is not one word; give a single word")
+        if self.word is not None and not self.word.strip():
+            raise ValueError("word: it is empty; give a word or a phrase")
+        if self.ngrams and self.word and len(self.word.split()) > 1:
+            raise ValueError(
+                f"word: n-gram counts have no phrases such as {self.word!r}; give one word"
+            )
         if self.top == "auto":
             raise ValueError("top: collocations have no automatic cut-off; give a number or all")
         if self.ngrams:

@@ -62,10 +62,9 @@ def with_boilerplate(
     return boilerplate.marked(pairs, counts.contexts, minimum, engine, numbers=not options.pattern)
 
 
-def around(pairs: nw.LazyFrame, word: str, direction: Direction) -> nw.LazyFrame:
+def around(pairs: nw.LazyFrame, forms: Sequence[str], direction: Direction) -> nw.LazyFrame:
     """A word's right collocations start with it, and its left ones end with it."""
-    word = folded(pl.Series([word.strip()])).item()
-    starts, ends = nw.col("left") == word, nw.col("right") == word
+    starts, ends = nw.col("left").is_in(forms), nw.col("right").is_in(forms)
     return pairs.filter({"right": starts, "left": ends, "both": starts | ends}[direction])
 
 

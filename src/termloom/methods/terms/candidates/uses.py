@@ -36,7 +36,11 @@ class Uses:
 
     def select(self, *columns: str) -> nw.LazyFrame:
         """A row for each occurrence, with these columns of `_USES`."""
-        return nw.concat(self._resolved(_schema(*columns), lambda uses: uses))
+        return nw.concat(self.parts(*columns))
+
+    def parts(self, *columns: str) -> list[nw.LazyFrame]:
+        """The rows of `select` in several frames. Spark can map these without converting a row."""
+        return self._resolved(_schema(*columns), lambda uses: uses)
 
     def _resolved(self, schema: pl.Schema, merge: BatchFunction) -> list[nw.LazyFrame]:
         """The plain occurrences and the short forms, each with its concept."""

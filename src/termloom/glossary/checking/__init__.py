@@ -1,0 +1,1 @@
+"""Checking texts against a glossary. docs/check.md gives the rules."""

@@ -1,0 +1,76 @@
+"""What a glossary asks of a text: which spellings to avoid, and which are approved."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from termloom.glossary.entries import Variant
+from termloom.glossary.importing.records import FileEntry
+from termloom.glossary.snapshot import Glossary
+
+_NAMED_SPELLINGS = 5
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One entry, reduced to what a check needs."""
+
+    variants: tuple[Variant, ...]
+    accepted: bool
+    verb: bool = False
+
+    def approved(self, language: str) -> list[str]:
+        """Its spellings that may be used, the preferred one first."""
+        own = (v for v in self.variants if v.language == language and v.usage != "deprecated")
+        return [variant.text for variant in sorted(own, key=lambda v: v.usage != "preferred")]
+
+    def deprecated(self, language: str) -> list[str]:
+        return [v.text for v in self.variants if v.language == language and v.usage == "deprecated"]
+
+
+def rules_of_glossary(glossary: Glossary) -> list[Rule]:
+    """A rejected entry is no term, which is not to say that its words must be avoided."""
+    rules = []
+    for entry in map(glossary.shown, glossary.search()):
+        if (status := glossary.status(entry)) != "rejected":
+            rules.append(Rule(entry.variants, status == "accepted", entry.part_of_speech == "verb"))
+    return _useful(rules)
+
+
+def rules_of_file(entries: Iterable[FileEntry]) -> list[Rule]:
+    """As in an import, an entry with no status is accepted."""
+    rules = []
+    for entry in entries:
+        variants = tuple(
+            Variant(v.text, v.language, v.usage or "admitted", bool(v.acronym), by="file")
+            for v in entry.variants
+            if entry.status != "rejected" or v.usage == "deprecated"
+        )
+        rules.append(
+            Rule(variants, entry.status in (None, "accepted"), entry.part_of_speech == "verb")
+        )
+    return _useful(rules)
+
+
+def _useful(rules: Iterable[Rule]) -> list[Rule]:
+    return [r for r in rules if r.accepted or any(v.usage == "deprecated" for v in r.variants)]
+
+
+def caveats(rules: Sequence[Rule], language: str, target: str | None) -> list[str]:
+    """What a user might expect of this glossary, and will not get."""
+    notes = []
+    if target and not any(rule.accepted and rule.approved(target) for rule in rules):
+        notes.append(f"No accepted entry has a term in {target}, so no translation is checked.")
+    if not target and not any(rule.deprecated(language) for rule in rules):
+        notes.append(
+            f"The glossary has no deprecated variant in {language}, so nothing is checked."
+        )
+    for code in filter(None, (language, target)):
+        approved = {text for rule in rules if rule.accepted for text in rule.approved(code)}
+        both = sorted({text for rule in rules for text in rule.deprecated(code)} & approved)
+        if both:
+            more = f" and {len(both) - _NAMED_SPELLINGS:,} more" if both[_NAMED_SPELLINGS:] else ""
+            names = ", ".join(f"“{text}”" for text in both[:_NAMED_SPELLINGS])
+            notes.append(
+                f"Not reported, as one entry approves what another deprecates: {names}{more}"
+            )
+    return notes

@@ -1,0 +1,50 @@
+"""Which passages hold each word, so that a page searches only a few of them for a phrase."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import polars as pl
+
+from termloom.text.languages import Language
+from termloom.text.phrase_search import Words
+from termloom.text.tokens import Numbers, encode
+
+WORD_PLACES = pl.Schema({"letters": pl.String, "place": pl.Int32})
+# A longer word is listed under this many of its first letters.
+LISTED_LETTERS = 16
+
+
+def words_in(language: Language, passages: pl.DataFrame) -> pl.DataFrame:
+    """WORD_PLACES: a row for each different word of each passage."""
+    words = Words.of(passages["text"], language)
+    if not len(words.tokens):
+        return WORD_PLACES.to_frame()
+    letters, of_word = encode(words.letters.str.head(LISTED_LETTERS))
+    pairs = words.tokens.row.astype(np.int64) * len(letters) + of_word[words.tokens.word]
+    row, word = np.divmod(pl.Series(pairs).unique().to_numpy(), len(letters))
+    return pl.DataFrame({"letters": letters.gather(word), "place": passages["place"].gather(row)})
+
+
+def possible_words(phrases: Iterable[str]) -> set[str]:
+    """Every word that a text might use to spell the letters of these phrases."""
+    return {
+        letters[start : start + length]
+        for letters in phrases
+        for start in range(len(letters))
+        for length in range(1, LISTED_LETTERS + 1)
+    }
+
+
+def likely_places(letters: str, places: Mapping[str, Numbers]) -> Numbers:
+    """The passages whose words can spell the letters. `places` lists each possible word's."""
+    # The passages that can spell the first so many letters.
+    reached: dict[int, list[Numbers]] = {}
+    for start in (start for start in range(len(letters)) if not start or start in reached):
+        so_far = np.unique(np.concatenate(reached[start])) if start else None
+        for end in range(start + 1, len(letters) + 1):
+            found = places[letters[start:end][:LISTED_LETTERS]]
+            if so_far is not None and len(found):
+                found = np.intersect1d(found, so_far, assume_unique=True)
+            if len(found):
+                reached.setdefault(end, []).append(found)
+    return np.unique(np.concatenate(reached.get(len(letters), [np.empty(0, np.int32)])))

@@ -1,0 +1,196 @@
+"""Reading a stored run's concordance, a page at a time.
+
+A run has three collections for it. TEXTS holds the passages, numbered in reading order; that number
+is a passage's place. USES lists the place, start and end of each concept's uses, and WORDS the
+places of each word. Both are in the form of methods/concordance/postings.py.
+
+Only the lines on the page are cut out of their passages. Sorting, and finding a phrase, have to
+read many passages, so their results are remembered for the pages that follow.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from termloom.methods.concordance import postings, word_index
+from termloom.methods.concordance.lines import cut_lines, sort_keys
+from termloom.methods.concordance.options import Order
+from termloom.methods.concordance.queries import Query
+from termloom.sources.places import page_of
+from termloom.store import details, runs, terms
+from termloom.store.mongo import Database, Document, open_corpus
+from termloom.store.ranked_terms import RunTerms
+from termloom.text.keys import concept
+from termloom.text.languages import find_language
+from termloom.text.tokens import Numbers
+
+TEXTS, USES, WORDS = "concordance_texts", "concordance_uses", "concordance_words"
+# One request reads no more text than about this. The command has no such limit.
+READ_CHARACTERS = 60_000_000
+# A passage that is opened shows about this many characters on each side of the match.
+PASSAGE_REACH = 1_500
+REMEMBERED = 32
+_BATCH_CHARACTERS = 4_000_000
+_QUERY_PLACES = 20_000
+
+
+@dataclass(frozen=True)
+class Lines:
+    run_id: str
+    term: Document | None  # the `key` and `headword`, if the lines are those of a listed term
+    is_term: bool  # the lines are the counted uses of a term, and not just matches of the words
+    total: int
+    complete: bool  # if not, there was too much text, and the lines are from its first part only
+    lines: list[Document]
+
+
+@dataclass(frozen=True)
+class _Index:
+    """A run never changes, so this serves as the key of what is remembered about it."""
+
+    database: Database
+    run_id: str
+    started_at: datetime | None
+    run: Document = field(compare=False)
+
+    def look_up(self, collection: str, names: Collection[str], columns: int) -> dict[str, Numbers]:
+        ranges = {name: postings.key_range(name) for name in names}
+        query = [{"_id": {"$gte": low, "$lte": high}} for low, high in set(ranges.values())]
+        found = runs.collection(self.database, self.run_id, collection).find({"$or": query})
+        buckets = defaultdict(list)
+        for chunk in sorted(found if query else (), key=lambda chunk: chunk["_id"]):
+            buckets[postings.bucket_of(chunk["_id"])].append(chunk)
+        return {name: postings.look_up(buckets[ranges[name][0]], name, columns) for name in names}
+
+    def passages(
+        self, places: Iterable[int], fields: list[str] | None = None
+    ) -> Iterator[Document]:
+        """In reading order."""
+        wanted, texts = sorted(set(places)), runs.collection(self.database, self.run_id, TEXTS)
+        for start in range(0, len(wanted), _QUERY_PLACES):
+            some = {"_id": {"$in": wanted[start : start + _QUERY_PLACES]}}
+            with texts.find(some, fields, sort=[("_id", 1)], batch_size=_QUERY_PLACES) as found:
+                yield from found
+
+
+def read_lines(
+    uri: str,
+    corpus_name: str,
+    text: str = "",
+    *,
+    key: str | None = None,
+    phrase: bool = False,
+    order: Order = "position",
+    run_id: str | None = None,
+    offset: int = 0,
+    limit: int = 50,
+) -> Lines:
+    """The lines of the term with this `key`, or else of the `text` that a user typed."""
+
+    def read(run: Document) -> Lines:
+        index = _open(database, run)
+        name = concept(key) if key else None if phrase else _term_named(index, text)
+        uses, complete = _sorted_uses(index, name, "" if name else text, order)
+        page = uses[offset : offset + limit].tolist()
+        passages = {row["_id"]: row for row in index.passages(place for place, _, _ in page)}
+        lines = cut_lines([(passages[place], start, end) for place, start, end in page]).to_dicts()
+        for line, (place, start, end) in zip(lines, page, strict=True):
+            line |= {"passage": place, "start": start, "end": end}
+        row = name and details.candidates(database, run["_id"], [name]).get(name)
+        term = {"key": row["key"], "headword": row["headword"]} if row else None
+        return Lines(run["_id"], term, name is not None, len(uses), complete, lines)
+
+    with open_corpus(uri, corpus_name) as database:
+        return terms.from_one_run(database, run_id, read)
+
+
+def read_passage(
+    uri: str, corpus_name: str, run_id: str | None, place: int, start: int, end: int
+) -> Document:
+    """The text `before` and `after` a line's `match`, with its line breaks."""
+
+    def read(run: Document) -> Document:
+        passage = next(_open(database, run).passages([place]), None)
+        if passage is None or not start < end <= len(passage["text"]):
+            raise terms.NoTermsError("this run has no such passage; look the term up again")
+        text = passage["text"]
+        before, after = text[:start], text[end:]
+        if len(before) > PASSAGE_REACH:
+            before = "…" + before[-PASSAGE_REACH:].split(" ", 1)[-1]
+        if len(after) > PASSAGE_REACH:
+            after = after[:PASSAGE_REACH].rsplit(" ", 1)[0] + "…"
+        cited = {"document": passage["id"], "source": passage["source"]}
+        quoted = {"before": before, "match": text[start:end], "after": after}
+        return {"run_id": run["_id"], **cited, "page": page_of(passage, start), **quoted}
+
+    with open_corpus(uri, corpus_name) as database:
+        return terms.from_one_run(database, run_id, read)
+
+
+def forget() -> None:
+    """Clear what is remembered, so that the next request does all its work."""
+    _term_named.cache_clear()
+    _sorted_uses.cache_clear()
+
+
+def _open(database: Database, run: Document) -> _Index:
+    if runs.collection(database, run["_id"], TEXTS).find_one({"_id": 0}, ["_id"]) is None:
+        raise terms.NoTermsError(
+            "this run is from a release that stored no concordance; refresh the corpus"
+        )
+    return _Index(database, run["_id"], run.get("started_at"), run)
+
+
+@lru_cache(REMEMBERED)
+def _term_named(index: _Index, text: str) -> str | None:
+    query = Query(text, find_language(index.run["language"]))
+    counted = [name for name, uses in index.look_up(USES, query.concepts, 3).items() if len(uses)]
+    abbreviated = RunTerms(index.database, index.run).with_acronyms([text])
+    return query.choose(counted, [concept(row["key"]) for row in abbreviated])
+
+
+@lru_cache(REMEMBERED)
+def _sorted_uses(index: _Index, name: str | None, text: str, order: Order) -> tuple[Numbers, bool]:
+    """The place, start and end of each use of a concept or a phrase, and whether that is all."""
+    if order == "position":
+        return (index.look_up(USES, [name], 3)[name], True) if name else _matches(index, text)
+    uses, complete = _sorted_uses(index, name, text, "position")
+    batches, all_read = _read(index, uses[:, 0])
+    passages = {row["_id"]: row for batch in batches for row in batch}
+    uses = uses if all_read else uses[uses[:, 0] <= max(passages)]
+    places, starts, ends = uses.T.tolist()
+    keys = sort_keys(list(zip(map(passages.__getitem__, places), starts, ends, strict=True)), order)
+    ordered = keys.to_frame("key").with_row_index().sort("key", "index", nulls_last=True)
+    return uses[ordered["index"].to_numpy()], complete and all_read
+
+
+def _matches(index: _Index, text: str) -> tuple[Numbers, bool]:
+    query = Query(text, find_language(index.run["language"]))
+    readings = query.finder.readings["letters"].to_list()
+    listed = index.look_up(WORDS, word_index.possible_words(readings), 1)
+    places = {word: rows[:, 0] for word, rows in listed.items()}
+    likely = [word_index.likely_places(letters, places) for letters in readings]
+    batches, complete = _read(index, np.concatenate([np.empty(0, np.int32), *likely]))
+    found = [np.empty((0, 3), np.int64)]
+    for batch in batches:
+        matches = query.matches(pl.Series([row["text"] for row in batch]))
+        place = pl.Series([row["_id"] for row in batch]).gather(matches["row"])
+        found.append(matches.with_columns(row=place).to_numpy())
+    return np.concatenate(found), complete
+
+
+def _read(index: _Index, places: Numbers) -> tuple[list[list[Document]], bool]:
+    """These passages' texts in batches, up to the limit, and whether that was all of them."""
+    batches: dict[int, list[Document]] = defaultdict(list)
+    characters = 0
+    for row in index.passages(np.unique(places).tolist(), ["text"]):
+        if characters > READ_CHARACTERS:
+            return list(batches.values()), False
+        batches[characters // _BATCH_CHARACTERS].append(row)
+        characters += len(row["text"])
+    return list(batches.values()), True
