@@ -21,8 +21,8 @@ down: $(INSTALLED) ## stop what the demo started
 test: $(INSTALLED) browser ## run the tests; ARGS= goes to pytest
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
-test-quick: $(INSTALLED) ## run the tests that need no server, browser or fresh install
-	$(BIN)/pytest -n 2 --dist worksteal -m "not server and not faults" $(ARGS)
+test-quick: $(INSTALLED) ## run the tests that need no server, browser, fresh install or large corpus
+	$(BIN)/pytest -n 2 --dist worksteal -m "not server and not slow and not faults" $(ARGS)
 
 test-installs: $(INSTALLED) ## also run the platform from a wheel and from a git URL
 	TERMLOOM_TEST_INSTALLS=1 $(BIN)/pytest tests/test_packaging.py

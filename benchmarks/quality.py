@@ -17,11 +17,13 @@ from termloom.methods.terms.metrics import METRICS
 from termloom.methods.terms.metrics.termhood import SIGNALS
 from termloom.methods.terms.metrics.word_evidence import with_word_evidence
 from termloom.pipeline.extract import preprocessed
-from termloom.pipeline.preprocess import load_evidence
+from termloom.pipeline.preprocess import Preprocessed, load_evidence
 from termloom.pipeline.word_lists import read_entries
 from termloom.sources import read_documents
 
 DOMAINS = ("corp", "equi", "wind")
+MANUALS = {"postgresql": "en", "python": "en", "gimp-en": "en", "gimp-de": "de"}
+MANUAL_ROWS = 500
 PEER_METRICS = {
     "jate": "tfidf,cvalue,ncvalue,attf,ttf,basic,combobasic,chi_square,rake,ridf,weirdness,"
     "termex,glossex",
@@ -29,20 +31,29 @@ PEER_METRICS = {
 }
 
 
+def evidence_of(source, language):
+    read = partial(read_documents, [str(source)])
+    workspace = preprocessed(read, Options(language=language), LocalEngine())
+    return load_evidence(workspace, workspace.result(Preprocessed).min_frequency)
+
+
 def evidence_and_gold(folder, language):
-    read = partial(read_documents, [str(next(folder.glob("texts*")))])
-    evidence = load_evidence(preprocessed(read, Options(language=language), LocalEngine()))
-    return evidence, read_entries(folder / "terms.txt")
+    source = next(path for name in ("texts*", "pages*") for path in folder.glob(name))
+    return evidence_of(source, language), read_entries(folder / "terms.txt")
 
 
 def figures(rows, gold):
-    forms = (form for row in rows.to_dicts() for form in row["variants"] + row["acronyms"])
-    return evaluate(forms, gold)
+    return evaluate(rows["variants"].list.concat(rows["acronyms"]).explode(), gold)
 
 
-def ranked(metric, evidence):
-    shown = evidence.visible(metric.score(evidence), metric.min_frequency)
-    return evidence.engine.collect(ranking.rank(shown).sort("rank"))
+def ranked(metric, evidence, top=None):
+    least = max(metric.min_frequency, evidence.min_frequency)
+    shown = evidence.visible(metric.score(evidence), least)
+    return evidence.engine.collect(ranking.rank(shown, top).sort("rank"))
+
+
+def glossary_recall(metric, evidence, gold):
+    return figures(ranked(metric, evidence, MANUAL_ROWS), gold)["recall"]
 
 
 def cell(result):
@@ -70,34 +81,61 @@ def measures_and_labels(evidence, gold):
     named = {f"measure{number}": measure for number, measure in enumerate(measures)}
     rows = evidence.engine.collect(with_word_evidence(evidence).with_columns(**named))
     labels = rows["term"].str.to_lowercase().is_in(gold.str.to_lowercase().implode())
-    return rows, rows.select(*named, one=1.0).to_numpy(), labels.to_numpy()
+    return rows, rows.select(*named).to_numpy(), labels.to_numpy()
+
+
+def refitted(tables):
+    """Weights fitted afresh by logistic regression. Each corpus has an intercept of its own, as a
+    glossary lists a far smaller share of the terms than ACTER does, and its terms weigh the same
+    in all as any other corpus's."""
+    corpus = np.repeat(np.arange(len(tables)), [len(labels) for _, _, labels in tables])
+    measures, y = (np.concatenate([table[n] for table in tables]) for n in (1, 2))
+    x = np.hstack([measures, np.eye(len(tables))[corpus]])
+    importance = 1000 / np.bincount(corpus, y)[corpus]
+    weights = np.zeros(x.shape[1])
+    for _ in range(12):
+        p = 1 / (1 + np.exp(-x @ weights))
+        curvature = (x.T * importance * p * (1 - p)) @ x + np.eye(len(weights))
+        weights += np.linalg.solve(curvature, x.T @ (importance * (y - p)) - weights)
+    return weights[: measures.shape[1]]
 
 
 def left_out(sets):
-    """Each domain's figures under weights fitted afresh, by logistic regression, to the others."""
+    """Each corpus's rows, in the order of weights that were fitted to the other corpora."""
     tables = [measures_and_labels(*each) for each in sets]
     for held, (rows, values, _) in enumerate(tables):
-        others = tables[:held] + tables[held + 1 :]
-        x, y = (np.concatenate([table[n] for table in others]) for n in (1, 2))
-        weights = np.zeros(x.shape[1])
-        for _ in range(20):
-            p = 1 / (1 + np.exp(-x @ weights))
-            curvature = (x.T * p * (1 - p)) @ x + np.eye(len(weights))
-            weights += np.linalg.solve(curvature, x.T @ (y - p) - weights)
-        yield figures(rows[np.argsort(-values @ weights, kind="stable")], sets[held][1])
+        weights = refitted(tables[:held] + tables[held + 1 :])
+        yield rows[np.argsort(-values @ weights, kind="stable")]
+
+
+def print_manuals(manuals, refitted_rows):
+    recalls = {
+        f"`{metric.name}`": [glossary_recall(metric, *manual) for manual in manuals]
+        for metric in METRICS.values()
+    }
+    recalls["`termhood`, refitted without that manual"] = [
+        figures(rows[:MANUAL_ROWS], gold)["recall"]
+        for rows, (_, gold) in zip(refitted_rows, manuals, strict=True)
+    ]
+    rows = [[name, *(f"{n:.3f}" for n in (*row, mean(row)))] for name, row in recalls.items()]
+    print_table([f"Recall at {MANUAL_ROWS}", *MANUALS, "Mean"], rows)
 
 
 def main(data, peers=tuple(PEER_METRICS)):
     gold = Path(data) / "gold"
     english = [gold / f"acter-en-{domain}" for domain in DOMAINS]
     sets = [evidence_and_gold(folder, "en") for folder in [*english, gold / "genia"]]
+    manuals = [evidence_and_gold(Path(data) / "manuals" / n, code) for n, code in MANUALS.items()]
+    held_out = list(left_out([*sets[:3], *manuals]))
+    print_manuals(manuals, held_out[3:])
+
     rows = []
     for metric in METRICS.values():
         results = [figures(ranked(metric, evidence), terms) for evidence, terms in sets]
         rows.append(
             [f"`{metric.name}`", *map(cell, [*results[:3], means(results[:3]), results[3]])]
         )
-    results = list(left_out(sets[:3]))
+    results = [figures(held_out[n], sets[n][1]) for n in range(3)]
     rows.append(
         ["`termhood`, refitted without that domain", *map(cell, [*results, means(results)]), ""]
     )

@@ -15,9 +15,10 @@ from termloom.engines.local import LocalEngine
 from termloom.methods.terms import ranking
 from termloom.methods.terms.candidates.packing import pack, unpack
 from termloom.methods.terms.metrics import METRICS
-from termloom.pipeline.extract import preprocessed
+from termloom.methods.terms.options import ExtractOptions
+from termloom.pipeline.extract import extract_terms, preprocessed
 from termloom.pipeline.preprocess import load_evidence
-from termloom.sources import documents_from_texts
+from termloom.sources import documents_from_texts, read_documents
 
 PHRASES = [
     "fuel cell", "Fuel cells", "solid fuel-cell stack", "heart failure (HF)", "HF", "AIDS", "aids",
@@ -87,6 +88,21 @@ def test_spark_gives_the_local_rows_for_every_metric(small_spark_batches):
     on_spark = evidence_of(texts, small_spark_batches, context="around")
     for metric in METRICS:
         assert_same(rows_of(local, metric), rows_of(on_spark, metric))
+
+
+def test_spark_reads_markup_and_a_reference_as_the_local_engine_does(small_spark_batches, tmp_path):
+    for number, text in enumerate(random_texts(5, 6)):
+        page = f"<h2>{PHRASES[number]}</h2><p>A <dfn>heat pump</dfn> has a <code>valve</code>.</p>"
+        (tmp_path / f"{number}.html").write_text(f"{page}<p>{text}</p>", encoding="utf-8")
+    (tmp_path / "words.freq").write_text("heat\t5\nfuel cell\t9\nthe\t900\n")
+    read = partial(read_documents, [str(tmp_path / "*.html")])
+    options = ExtractOptions(explain=True, reference=str(tmp_path / "words.freq"))
+    local, on_spark = (
+        engine.collect(extract_terms(read, options, engine).rows)
+        for engine in (LocalEngine(), small_spark_batches)
+    )
+    assert local["prominence"].max() >= 0.5 and local["contrast"].min() < 0
+    assert_same(local, on_spark)
 
 
 def test_a_spark_frame_in_gives_a_spark_frame_out(spark):

@@ -49,6 +49,19 @@ def test_the_api_gives_the_rows_of_extract(get, stored):
     assert "choose from c_value" in get(path, metric="state").json()["detail"]
 
 
+def test_the_api_and_the_pages_show_the_count_in_the_reference(get, stored, tmp_path):
+    (tmp_path / "other.txt").write_text("The gearbox is worn. " * 37)
+    texts = ["The gearbox is in the nacelle."] * 3
+    stored.refreshed("r1", texts, reference=str(tmp_path / "other.txt"))
+    rows = get(f"api/corpora/{stored.name}/terms").json()["rows"]
+    counts = [(row["key"], row["reference_frequency"]) for row in rows]
+    assert counts == [("nacelle", 0), ("gearbox", 37)]
+    with stored.database() as database:
+        assert database.termhood.find_one({"key": "gearbox"})["reference_frequency"] == 37
+    assert '<td class="number optional">37</td>' in get("").text
+    assert "37 uses in the reference" in get("term", key="gearbox").text
+
+
 def test_users_text_stays_text(get, stored):
     run = stored.published("r1", ranked([MARKUP], variants=[[f"{MARKUP}s"]], acronyms=[[MARKUP]]))
     stored.ingest(run, [MARKUP, MARKUP], set_aside=[{"source": MARKUP, "reason": MARKUP}])

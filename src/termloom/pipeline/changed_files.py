@@ -75,7 +75,7 @@ def ingest_changes(run: Run) -> Changes:
     removed = base.stamps.keys() - stamps.keys()
     fingerprint = run_fingerprint(corpus, run.result(ReadLists))
     changed = bool(fresh or removed) or fingerprint != base.fingerprint
-    if changed and corpus.contrasts:
+    if changed:
         count_reference(run)
     if changed:
         read_target_documents(run)

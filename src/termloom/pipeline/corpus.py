@@ -12,7 +12,7 @@ from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.collocations.options import CollocationMetricName, PairOptions
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.keywords.options import KeywordMetricName
-from termloom.methods.terms.metrics import DEFAULT_METRICS, METRICS
+from termloom.methods.terms.metrics import DEFAULT_METRICS
 from termloom.methods.terms.options import MetricName
 
 Name = TypeVar("Name")
@@ -33,12 +33,6 @@ class Corpus(CorpusSettings, PairOptions):
         """The collections of its keywords and collocations."""
         keywords = [KEYWORD_METRICS[name].collection for name in self.keywords]
         return keywords + [COLLOCATION_METRICS[name].collection for name in self.collocations]
-
-    @property
-    def contrasts(self) -> bool:
-        """Whether any of its lists compares it with a reference."""
-        keywords = any("reference" in KEYWORD_METRICS[name].reads for name in self.keywords)
-        return keywords or any(METRICS[name].contrasts for name in self.metrics)
 
     @model_validator(mode="after")
     def _filters_apply(self) -> Self:

@@ -10,7 +10,6 @@ from termloom.engines import Engine, count_rows
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.metrics import DEFAULT_METRIC, METRICS
 from termloom.methods.terms.options import ExtractOptions
-from termloom.methods.terms.tables import TERMS
 from termloom.pipeline.ingest import Ingested, Reader, ingest
 from termloom.pipeline.preprocess import load_evidence, preprocess
 from termloom.pipeline.reference import count_reference
@@ -44,8 +43,6 @@ def preprocessed(read: Reader, options: Options, engine: Engine) -> MemoryWorksp
 
 def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extraction:
     metric, auto = METRICS[options.metric], options.top == "auto"
-    if not (metric.contrasts or auto):
-        options = options.model_copy(update={"reference": None})  # it would be read for nothing
     workspace = preprocessed(read, options, engine)
     scored = score(workspace, metric.name, options.top if isinstance(options.top, int) else None)
     rows = workspace.load(score_table(metric.name))
@@ -58,7 +55,7 @@ def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extr
             nw.col("score") > 0, nw.col("frequency") >= scored.min_frequency
         )
         rows = rows.filter(nw.col("rank") <= max(count_rows(likely, engine), FEWEST_AUTO_ROWS))
-    rows = rows.select(*TERMS, *(metric.signals if options.explain else ()))
+    rows = rows if options.explain else rows.drop(*metric.signals)
     reading = workspace.result(Ingested)
     warnings = [*reading.warnings, *scored.notes]
     if options.definitions:

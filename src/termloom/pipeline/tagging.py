@@ -22,7 +22,7 @@ from termloom.text.detect import check_language
 MAX_SEGMENTS = 16
 MAX_STALE_SHARE = 0.5
 
-_TAGGED = pl.Schema({name: DOCUMENTS[name] for name in ("passage", "text", "tags")})
+_TAGGED = pl.Schema({name: DOCUMENTS[name] for name in ("passage", "text", "tags", "markup")})
 _SAMPLE_PASSAGES = 400
 _SAMPLE_CHARACTERS = 100_000
 

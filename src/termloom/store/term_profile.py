@@ -8,6 +8,7 @@ from termloom.glossary import status_of
 from termloom.glossary.entries import Entry
 from termloom.glossary.learning import signals_of
 from termloom.glossary.snapshot import Glossary
+from termloom.methods.terms.tables import REFERENCE_FREQUENCY
 from termloom.store import details, terms
 from termloom.store.entries import as_json
 from termloom.store.lists import read_collocates
@@ -60,7 +61,7 @@ def _scores(database: Database, run: Document, key: str) -> Document:
     """The `scores` under each metric, and the `signals` of the first metric that has any."""
     found: Document = {"scores": {}, "signals": {}, "explained": None}
     for metric in run["metrics"]:
-        fields = ["rank", "score", "normalized", *signals_of(metric)]
+        fields = ["rank", "score", "normalized", REFERENCE_FREQUENCY, *signals_of(metric)]
         if row := details.ranked(database, run["_id"], metric, [key], fields).get(key):
             signals = {name: row.pop(name) for name in signals_of(metric) if name in row}
             found["scores"][metric] = row

@@ -12,14 +12,14 @@ from termloom.errors import TermloomError
 from termloom.glossary import Status
 from termloom.glossary.entries import Entry
 from termloom.glossary.snapshot import Glossary
-from termloom.methods.terms.tables import TERMS
+from termloom.methods.terms.tables import REFERENCE_FREQUENCY, TERMS
 from termloom.store import details, runs
 from termloom.store.mongo import Database, Document, only, open_corpus
 from termloom.store.review_log import read_glossary
 from termloom.store.search import filtered, narrowed, searched
 
 Result = TypeVar("Result")
-FIELDS = only(TERMS)
+FIELDS = only([*TERMS, REFERENCE_FREQUENCY])
 UNRANKED_ENTRIES = 50
 
 

@@ -3,7 +3,7 @@
 from pymongo.errors import OperationFailure
 
 from termloom.methods.collocations.tables import COLLOCATIONS
-from termloom.methods.terms.tables import TERMS
+from termloom.methods.terms.tables import REFERENCE_FREQUENCY, TERMS
 from termloom.store import runs
 from termloom.store.mongo import HEADWORD, Database, Document
 
@@ -58,6 +58,7 @@ def _ranked(name: str, labelled: Document) -> list[Document]:
         fields = {field: f"${field}" for field in table} | {"rank": "$_id"}
         if table is TERMS:
             fields["headword"] = HEADWORD
+            fields[REFERENCE_FREQUENCY] = f"${REFERENCE_FREQUENCY}"
     return [*stages, {"$project": {"_id": 0, **fields, **labelled}}]
 
 

@@ -13,6 +13,8 @@ from termloom.methods.terms.metrics import termhood
 # A term's first position is capped at this many characters: all later positions score the same.
 OPENING = 3000
 _USE = ["doc", "concept"]
+# Nesting is slow to count, and a document's own `whole` uses already tell a fragment.
+_TERM_SIGNALS = [name for name in termhood.SIGNALS if name != "nesting"]
 
 # What the corpus says of a term, the same in every document.
 CORPUS_SIGNALS: list[tuple[float, nw.Expr]] = [
@@ -36,7 +38,8 @@ DOCUMENT_SIGNALS: list[tuple[float, nw.Expr]] = [
 def score(job: Job) -> nw.LazyFrame:
     evidence = job.evidence
     assert evidence
-    terms = termhood.score(evidence).select("concept", "words", prior=_weighed(CORPUS_SIGNALS))
+    terms = termhood.score(evidence, _TERM_SIGNALS)
+    terms = terms.select("concept", "words", prior=_weighed(CORPUS_SIGNALS))
     rows = _in_documents(evidence).join(job.engine.keep(terms), on="concept")
     return rows.with_columns(score=nw.col("prior") + _weighed(DOCUMENT_SIGNALS))
 

@@ -20,7 +20,7 @@ OCCURRENCES = pl.Schema(
         "spelling": pl.String,
         "key": pl.String,
         "pattern": pl.Int16,  # the filter's place in its list
-        "traits": pl.Int16,  # bits, see candidates/traits.py
+        "traits": pl.Int32,  # bits, see candidates/traits.py
         "grammar": pl.Int8,  # bits, see candidates/grammar.py
         "short": pl.String,  # the short form that it is or defines: see candidates/short_forms.py
         "long_form": pl.String,  # the key that the passage defines that as
@@ -46,3 +46,5 @@ TERMS = pl.Schema(
         "headword": pl.String,
     }
 )
+# With a reference, a ranked row also has this column: the term's count there.
+REFERENCE_FREQUENCY = "reference_frequency"

@@ -32,6 +32,14 @@ class Language:
     reference_words: frozenset[str] = frozenset()
     # Words that a number turns into a kind: "type 2".
     kind_words: frozenset[str] = frozenset()
+    # Determiners that show a noun to name a kind of thing: "a", "each".
+    indefinite_words: frozenset[str] = frozenset()
+    # Words that attach a complement to the noun before them: "of".
+    genitive_words: frozenset[str] = frozenset()
+    # Words that introduce a term, alone or as a pair: "called", "known_as".
+    naming_phrases: frozenset[str] = frozenset()
+    # Verbs that follow a term in its definition: "means".
+    defining_verbs: frozenset[str] = frozenset()
     # A regex for elided words, which are tokens of their own: "l'".
     elision: str | None = None
     # Whether "'s" is a token of its own.

@@ -6,7 +6,7 @@ _DECLINED = " ".join(
     stem + ending
     for stem in word_set("""
         all ander dein dies ein einig etlich folgend ihr jed jeglich jen kein manch mehrer mein
-        sämtlich sein solch unser viel welch wenig
+        sämtlich sein solch unser viel welch wenig entsprechend genannt jeweilig obig sonstig
     """)
     for ending in ("", "e", "em", "en", "er", "es")
 )
@@ -49,6 +49,10 @@ LANGUAGE = Language(
         fußnote gl gleichung kap kapitel nr nummer paragraph punkt satz schritt seite seiten tab
         tabelle teil ziffer
     """),
+    indefinite_words=word_set("ein eine einem einen einer eines jede jeder jedes"),
+    genitive_words=word_set("der des von"),
+    naming_phrases=word_set("sogenannte sogenannten sogenannter sogenanntes begriff"),
+    defining_verbs=word_set("ist sind bezeichnet"),
     kind_words=word_set("""
         ebene faktor generation grad gruppe kategorie klasse modell phase schicht serie stadium
         stufe typ version

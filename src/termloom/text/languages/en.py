@@ -53,6 +53,10 @@ LANGUAGE = Language(
         exhibit fig figs figure figures footnote item no note page pages para paragraph paragraphs
         part pp ref schedule section sections step subparagraph subsection tab table tables vol
     """),
+    indefinite_words=word_set("a an each every"),
+    genitive_words=word_set("of"),
+    naming_phrases=word_set("called termed so-called term known_as defined_as"),
+    defining_verbs=word_set("is are means denotes"),
     kind_words=word_set("""
         category class factor generation grade group layer level mode model phase series stage
         subtype tier type version

@@ -46,6 +46,10 @@ LANGUAGE = Language(
         ecuación ejemplo fig figura figuras gráfico letra nota núm pág página páginas párrafo parte
         paso pp punto ref sección tabla tablas título vol
     """),
+    indefinite_words=word_set("un una cada"),
+    genitive_words=word_set("de del"),
+    naming_phrases=word_set("llamado llamada denominado denominada término entiende_por"),
+    defining_verbs=word_set("es son designa"),
     kind_words=word_set("""
         capa categoría clase estadio factor fase generación grado grupo modelo modo nivel serie tipo
         versión

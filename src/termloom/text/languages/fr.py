@@ -42,6 +42,8 @@ LANGUAGE = Language(
         suis sur surtout t' ta tandis tant te tel telle telles tels tes toi toujours tous tout toute
         toutefois toutes très trop tu un une vers via voici voilà vos votre vous y deux trois quatre
         cinq six sept huit dix al cf etc ibid vitro vivo situ
+        présent présente présentes présents suivant suivante suivantes suivants échéant précité
+        précitée précitées précités susmentionné susmentionnée susmentionnées susmentionnés
     """),
     abbreviations=word_set("al art cf chap dr env éq ex fig m mlle mm mme p pp pr réf st vol"),
     reference_words=word_set("""
@@ -49,6 +51,10 @@ LANGUAGE = Language(
         étape exemple fig figure figures graphique livre note page pages paragraphe paragraphes
         partie point points pp réf section tab tableau tableaux titre vol
     """),
+    indefinite_words=word_set("un une chaque"),
+    genitive_words=word_set("de d' du des"),
+    naming_phrases=word_set("appelé appelée appelés appelées dit dite terme entend_par"),
+    defining_verbs=word_set("est sont désigne"),
     kind_words=word_set("""
         catégorie classe couche facteur génération grade groupe mode modèle niveau phase série stade
         type version

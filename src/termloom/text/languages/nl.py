@@ -40,6 +40,10 @@ LANGUAGE = Language(
         grafiek hoofdstuk leden lid noot nr pagina paragraaf punt stap tabel titel vergelijking
         voorbeeld
     """),
+    indefinite_words=word_set("een elk elke"),
+    genitive_words=word_set("van"),
+    naming_phrases=word_set("zogenaamd zogenaamde zogeheten term begrip"),
+    defining_verbs=word_set("is zijn betekent"),
     kind_words=word_set("""
         categorie factor fase generatie graad groep klasse laag model niveau serie stadium type
         versie

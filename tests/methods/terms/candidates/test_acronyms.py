@@ -66,4 +66,4 @@ def test_a_seldom_used_acronym_earns_a_share_of_the_bonus():
     texts = ["A heat pump (HP) ran.", "A gas boiler (GB) ran.", *["A heat pump ran."] * 38]
     terms = termloom.extract(texts, explain=True)
     bonus = dict(terms["key", "abbreviated"].rows())
-    assert (bonus["gas boiler"], bonus["heat pump"]) == (1.25, pytest.approx(1.25 / 4))
+    assert (bonus["gas boiler"], bonus["heat pump"]) == (2, pytest.approx(2 / 4))

@@ -24,7 +24,7 @@ FORMS = pl.Schema(
         # An item for each use.
         "doc": pl.List(pl.Int64),
         "grammar": pl.List(pl.Int8),
-        "traits": pl.List(pl.Int16),
+        "traits": pl.List(pl.Int32),
     }
 )
 COUNTS = pl.Schema(

@@ -10,8 +10,10 @@ import polars as pl
 from termloom.engines import Engine
 from termloom.methods.terms.candidates.counting import COUNTS
 
-_PHRASE = pl.Schema({name: COUNTS[name] for name in ("concept", "key", "words", "frequency")})
-_TALLIES = ("containers", "container_frequency")
+_PHRASE = pl.Schema(
+    {name: COUNTS[name] for name in ("concept", "key", "words", "frequency", "spelt_out")}
+)
+_TALLIES = ("containers", "container_frequency", "parent_uses")
 _NESTING = pl.Schema({**dict.fromkeys(_TALLIES, pl.Int64()), "nested": pl.Boolean()})
 _PARTS = pl.Schema({"concept": pl.String, "longer": pl.String, "longer_frequency": pl.Int64})
 
@@ -29,7 +31,8 @@ def parts(candidates: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
 
 
 def with_nesting(counts: nw.LazyFrame, engine: Engine, schema: pl.Schema = COUNTS) -> nw.LazyFrame:
-    """Add `containers`, the number of longer candidates around each, and their frequencies' sum."""
+    """Add `containers`, the number of longer candidates around each, their frequencies' sum, and
+    `parent_uses`, how often the commonest of them is spelt out."""
     mixed = engine.map_batches(counts, _with_tallies, pl.Schema(schema | _PACKED))
     return engine.map_groups([mixed], "bucket", _nested, pl.Schema(schema | _NESTING))
 
@@ -55,10 +58,15 @@ def contained_counts(candidates: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
 
 def _with_tallies(counts: pl.DataFrame) -> pl.DataFrame:
     """The candidates, and below them the tallies of their parts, so one shuffle carries both."""
+    columns = pl.Schema(dict.fromkeys(["part", "longer_frequency", "parent_uses"], pl.Int64))
     tallies = (
-        _parts(pl.Schema({"part": pl.Int64, "longer_frequency": pl.Int64}), counts)
+        _parts(columns, counts)
         .group_by("part")
-        .agg(containers=pl.len().cast(pl.Int64), container_frequency=pl.sum("longer_frequency"))
+        .agg(
+            pl.max("parent_uses"),
+            containers=pl.len().cast(pl.Int64),
+            container_frequency=pl.sum("longer_frequency"),
+        )
         .group_by(bucket=pl.col("part") % _BUCKETS)
         .agg(_LISTS)
     )
@@ -69,10 +77,13 @@ def _with_tallies(counts: pl.DataFrame) -> pl.DataFrame:
 def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
     is_tally = mixed["part"].is_not_null()
     tallies = mixed.select(_LISTS).filter(is_tally).explode(_LISTS)
+    totals = tallies.group_by("part").agg(
+        pl.sum("containers", "container_frequency"), pl.max("parent_uses")
+    )
     counts = mixed.drop(_LISTS).filter(~is_tally)
     return (
         counts.with_columns(part=_hashed(counts["concept"]))
-        .join(tallies.group_by("part").sum(), on="part", how="left")
+        .join(totals, on="part", how="left")
         .with_columns(pl.col(*_TALLIES).fill_null(0), nested=pl.col("containers").is_not_null())
     )
 
@@ -89,7 +100,10 @@ def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
         split = group["key"].str.replace_all("-", "", literal=True).str.splitn(" ", length)
         words = split.struct.unnest().get_columns()
         longer = group.select(
-            longer="concept", longer_frequency="frequency", whole=_hashed(group["concept"])
+            longer="concept",
+            longer_frequency="frequency",
+            parent_uses="spelt_out",
+            whole=_hashed(group["concept"]),
         )
         spans = [span for span in combinations(range(length + 1), 2) if span != (0, length)]
         hashes = np.empty((len(spans), len(group)), np.int64)

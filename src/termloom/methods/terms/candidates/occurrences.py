@@ -63,14 +63,20 @@ class Matcher:
             # Tags that came with the text are taken to be right.
             ours = passages["tags"].is_null().to_numpy()[tokens.row]
             tags = np.where(ours, repair_tags(tokens, tags, self.language), tags)
-            found = self._find(written, tokens, tags, normalised.all_capitals)
+            markup = passages.get_column("markup", default=None)
+            found = self._find(written, tokens, tags, normalised.all_capitals, markup)
             tables += [
                 table.with_columns(passage=passages["passage"][table["row"]]) for table in found
             ]
         return pl.concat(tables, how="diagonal_relaxed").select(self.schema.names())
 
     def _find(
-        self, written: Tokens, tokens: Tokens, tags: Numbers, all_capitals: Flags
+        self,
+        written: Tokens,
+        tokens: Tokens,
+        tags: Numbers,
+        all_capitals: Flags,
+        markup: pl.Series | None,
     ) -> list[pl.DataFrame]:
         keys = word_keys(tokens.words, self.language)
         user_stop = tokens.each(keys.is_in(list(self.stop_keys)) & (keys != ""))
@@ -85,7 +91,7 @@ class Matcher:
             return []
 
         speller = Speller(written, tokens, keys)
-        surroundings = Surroundings(tokens, kinds, all_capitals, found, self.language)
+        surroundings = Surroundings(tokens, kinds, all_capitals, found, self.language, markup)
         acronyms = Acronyms.find(tokens, found, speller, self.language)
         tables = [_spelt(matches, speller) for matches in found]
         tables += self._across_brackets(tokens, kinds, size, speller, acronyms)

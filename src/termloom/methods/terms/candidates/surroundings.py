@@ -1,17 +1,29 @@
 """Reading the traits of matches off the tokens around them."""
 
+from collections import Counter
+
 import numpy as np
+import polars as pl
 
 from termloom.methods.terms.candidates.filters import Matches
 from termloom.methods.terms.candidates.kinds import of_kind
+from termloom.methods.terms.candidates.marked_tokens import MarkedTokens
 from termloom.methods.terms.candidates.traits import Trait
+from termloom.sources.markup import Markup
 from termloom.text.languages import Language
 from termloom.text.tokens import Flags, Numbers, Tokens
+
+# "max_size", "os.path" and "getValue", but not "mRNA" or "E. coli".
+_IDENTIFIER = r"_|\w\w\.\p{L}|\w\.\p{L}\w|^\p{Ll}{3,}\p{Lu}\p{Ll}"
+_PLAIN_ACRONYM = r"^\p{Lu}{3,5}s?$"
+_QUOTATION_MARK = r"""^["“”„«»‘’'「」]$"""
 
 
 def running_count(flags: Flags) -> Numbers:
     """How many flagged tokens come before each place, the end included."""
-    return np.concatenate([[0], np.cumsum(flags, dtype=np.int32)])
+    counts = np.zeros(len(flags) + 1, np.int32)
+    np.cumsum(flags, out=counts[1:])
+    return counts
 
 
 class Surroundings:
@@ -22,6 +34,7 @@ class Surroundings:
         all_capitals: Flags,
         found: list[Matches],
         language: Language,
+        markup: pl.Series | None,
     ) -> None:
         first_of_row = np.searchsorted(tokens.row, np.arange(tokens.row[-1] + 1))
         self.sentence = tokens.sentence - tokens.sentence[first_of_row][tokens.row]
@@ -33,50 +46,163 @@ class Surroundings:
         self._covered = np.concatenate([[-1], np.maximum.accumulate(self._reach)])
 
         noun = of_kind(kinds, "NOUN", "PROPN")
-        self._nouns = running_count(noun)
-        code = tokens.matching(r"\p{Lu}.*\p{Lu}|\p{L}\d|^\p{L}\p{L}?$|_") & ~tokens.matching(
+        marked = MarkedTokens(tokens, markup)
+        code = tokens.matching(r"\p{Lu}.*\p{Lu}|\p{L}\d|^\p{L}\p{L}?$") & ~tokens.matching(
             r"\p{Ll}{4}"
         )
-        self._codes = running_count(code & noun)
         plural = noun & tokens.matching(r"\p{Ll}[\p{Ll}--cisu]s$") & tokens.before(noun)
+        self._nouns = running_count(noun)
+        self._codes = running_count(code & noun)
         self._plurals = running_count(plural)
-        preposition = of_kind(kinds, "ADP")
-        self._led, self._followed = tokens.after(preposition), tokens.before(preposition)
+        self._identifiers = running_count(_identifiers(tokens) | marked.inside(Markup.CODE))
+        self._plain_acronym = tokens.matching(_PLAIN_ACRONYM)
+
         modifier = of_kind(kinds, "NOUN", "PROPN", "ADJ", "LETTER", "PARTICIPLE")
-        self._left = _bits(
-            {
-                Trait.OPENS: ~tokens.after(modifier),
-                Trait.COUNTED: tokens.after(tokens.matching(r"^\d")),
-            }
-        )
-        # Headings in Title Case hold no lower-case noun.
-        lower = tokens.matching(r"^\p{Ll}")
-        prose = np.bincount(
-            tokens.sentence, lower & ~all_capitals & (modifier | of_kind(kinds, "VERB"))
-        )
-        cased = ~tokens.opens & ~all_capitals & (prose > 0)[tokens.sentence]
-        name = of_kind(kinds, "PROPN") if language.capital_nouns else True
-        self._right = _bits(
-            {
-                Trait.ENDS: ~tokens.before(noun),
-                Trait.BEFORE_PREPOSITION: self._followed,
-                Trait.CASED: cased,
-                Trait.NAMED: cased & name & tokens.matching(r"^\p{Lu}\p{Ll}[\p{Ll}-]"),
-            }
-        )
+        opens, ends = ~tokens.after(modifier), ~tokens.before(noun)
+        edges = [
+            (Trait.OPENS, opens, True),
+            (Trait.ENDS, True, ends),
+            *_syntax(tokens, kinds, language, ends),
+            *_capitals(tokens, kinds, all_capitals, language, modifier),
+            *_prominence(tokens, kinds, language, marked, opens, ends),
+        ]
+        self._edges = _Edges(edges, len(tokens))
 
     def traits(self, first: Numbers, last: Numbers) -> Numbers:
-        own = _bits(
-            {
-                Trait.ALONE: (self._reach[first] == last) & (self._covered[first] < last),
-                Trait.ADJECTIVAL: self._nouns[last + 1] == self._nouns[first],
-                Trait.CODED: self._codes[last + 1] > self._codes[first],
-                Trait.PLURAL_MODIFIER: self._plurals[last] > self._plurals[first],
-                Trait.AMID_PREPOSITIONS: self._led[first] & self._followed[last],
-            }
-        )
-        return self._left[first] | self._right[last] | own
+        after = last + 1
+        coded = self._codes[after] > self._codes[first]
+        own = {
+            Trait.ALONE: (self._reach[first] == last) & (self._covered[first] < last),
+            Trait.ADJECTIVAL: self._nouns[after] == self._nouns[first],
+            Trait.CODED: coded & ~((first == last) & self._plain_acronym[first]),
+            Trait.PLURAL_MODIFIER: self._plurals[last] > self._plurals[first],
+            Trait.IDENTIFIER: self._identifiers[after] > self._identifiers[first],
+        }
+        traits = self._edges.traits(first, last)
+        for trait, held in own.items():
+            traits |= held * np.int32(trait)
+        return traits
 
 
-def _bits(flags: dict[Trait, Flags]) -> Numbers:
-    return np.bitwise_or.reduce([held * np.int16(trait) for trait, held in flags.items()])
+# A trait, the tokens that a match with it may start at, and those that it may end at.
+Edge = tuple[Trait, Flags | bool, Flags | bool]
+
+
+class _Edges:
+    """The traits that depend only on a match's first and last tokens.
+
+    Each token has the bits that it allows as a first token and as a last one, and a match gets the
+    bits that both of its ends allow.
+    """
+
+    def __init__(self, edges: list[Edge], size: int) -> None:
+        # A trait can be earned in several ways. The first way of every trait shares one pair of
+        # arrays, the second way the next pair, and so on.
+        ways = Counter[Trait]()
+        self._layers: list[Numbers] = []
+        for trait, starts, ends in edges:
+            if ways[trait] == len(self._layers):
+                self._layers.append(np.zeros((2, size), np.int32))
+            as_first, as_last = self._layers[ways[trait]]
+            as_first |= starts * np.int32(trait)
+            as_last |= ends * np.int32(trait)
+            ways[trait] += 1
+
+    def traits(self, first: Numbers, last: Numbers) -> Numbers:
+        met = [as_first.take(first) & as_last.take(last) for as_first, as_last in self._layers]
+        return np.bitwise_or.reduce(met)
+
+
+def _identifiers(tokens: Tokens) -> Flags:
+    """Also the words of "/usr/bin", "--force", "open()" and "grep(1)", but not "on/off"."""
+    sign = tokens.matching(r"^[/\\$@%<.-]$") & (tokens.spaced | tokens.opens)
+    sign |= tokens.matching(r"^[\\=]$") | tokens.matching("^[-/]$") & tokens.after(sign)
+    led = tokens.after(sign) & ~tokens.spaced
+    slash = tokens.matching("^/$") & ~tokens.spaced
+    led |= tokens.after(slash & tokens.after(led | tokens.after(slash)))
+    called = tokens.matching(r"^\($") & tokens.before(tokens.matching(r"^[)1-8]$"))
+    return tokens.matching(_IDENTIFIER) | led | tokens.before(called & ~tokens.spaced)
+
+
+def _syntax(tokens: Tokens, kinds: Numbers, language: Language, ends: Flags) -> list[Edge]:
+    closing = tokens.matching(r"^[.,;:)。、，；：）]$") | of_kind(kinds, "CCONJ", "VERB", "AUX")
+    genitive, participle = tokens.among(language.genitive_words), of_kind(kinds, "PARTICIPLE")
+    adjective = of_kind(kinds, "ADJ", "PARTICIPLE")
+    # A word of one letter has no tag among the kinds.
+    preposition = of_kind(kinds, "ADP") | tokens.matching("^à$")
+    return [
+        (Trait.COUNTED, tokens.after(tokens.matching(r"^\d")), True),
+        (Trait.INDEFINITE, tokens.after(tokens.among(language.indefinite_words)), ends),
+        (Trait.BEFORE_GENITIVE, True, tokens.before(genitive)),
+        (Trait.AFTER_GENITIVE, tokens.after(genitive), True),
+        (Trait.CUT_SHORT, True, adjective & tokens.before(preposition & ~genitive)),
+        (Trait.PARTICIPIAL, participle, True),
+        (Trait.PARTICIPIAL, True, participle),
+        (Trait.CLOSES, True, tokens.before(closing)),
+        (Trait.LABEL, tokens.opens, tokens.closes | tokens.before(tokens.matching("^:$"))),
+        (
+            Trait.LISTED,
+            tokens.after(tokens.matching("^[(,（、]$")),
+            tokens.before(tokens.matching("^[),）、]$")),
+        ),
+    ]
+
+
+def _capitals(
+    tokens: Tokens, kinds: Numbers, all_capitals: Flags, language: Language, modifier: Flags
+) -> list[Edge]:
+    # Headings in Title Case hold no lower-case noun.
+    lower = (
+        tokens.matching(r"^[\p{Ll}\p{Lo}]") & ~all_capitals & (modifier | of_kind(kinds, "VERB"))
+    )
+    prose = np.zeros(tokens.sentence[-1] + 1, np.bool_)
+    prose[tokens.sentence[lower]] = True
+    cased = ~tokens.opens & ~all_capitals & prose[tokens.sentence]
+    initials = tokens.matching(r"^(?:\p{Lu}\.)+$") & tokens.before(tokens.matching(r"^\p{Lu}"))
+    proper = of_kind(kinds, "PROPN") | initials | tokens.after(initials)
+    named = cased & tokens.matching(r"^\p{Lu}\p{Ll}[\p{Ll}-]")
+    return [
+        (Trait.CASED, True, cased),
+        (Trait.NAMED, True, named & proper if language.capital_nouns else named),
+        (Trait.PROPER, True, proper & ~tokens.matching(_PLAIN_ACRONYM)),
+    ]
+
+
+def _prominence(
+    tokens: Tokens,
+    kinds: Numbers,
+    language: Language,
+    marked: MarkedTokens,
+    opens: Flags,
+    ends: Flags,
+) -> list[Edge]:
+    """The ways in which an author points a term out."""
+    heading = marked.inside(Markup.HEADING)
+    determiner = of_kind(kinds, "DET") | tokens.among(language.indefinite_words)
+    quote = tokens.matching(_QUOTATION_MARK)
+    naming = _phrase_ends(tokens, language.naming_phrases)
+    naming |= tokens.after(naming) & determiner
+    subject = tokens.opens | tokens.after(tokens.opens & determiner)
+    defining = tokens.among(language.defining_verbs) & tokens.before(determiner)
+
+    def highlighted(inside: Flags, starts: Flags | bool = True) -> Edge:
+        first, last = inside & ~tokens.after(inside), inside & ~tokens.before(inside)
+        return Trait.HIGHLIGHTED, first & starts, last
+
+    return [
+        (Trait.IN_HEADING, heading & opens, heading & ends),
+        highlighted(marked.inside(Markup.DEFINED_TERM)),
+        # Without an article, emphasis is mostly for a parameter's name, a button or plain stress.
+        highlighted(marked.inside(Markup.EMPHASIS), tokens.after(determiner | naming)),
+        (Trait.INTRODUCED, tokens.after(quote), tokens.before(quote)),
+        (Trait.INTRODUCED, tokens.after(naming), ends),
+        (Trait.INTRODUCED, subject, tokens.before(defining)),
+    ]
+
+
+def _phrase_ends(tokens: Tokens, phrases: frozenset[str]) -> Flags:
+    """The last token of each use of these phrases, which have one word or two."""
+    pairs = [phrase.split("_") for phrase in phrases if "_" in phrase]
+    firsts, seconds = (frozenset(pair[side] for pair in pairs) for side in (0, 1))
+    paired = tokens.after(tokens.among(firsts)) & tokens.among(seconds)
+    return paired | tokens.among(phrases)

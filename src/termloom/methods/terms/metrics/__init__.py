@@ -38,8 +38,6 @@ class Metric:
     name: str
     title: str
     summary: str
-    # Whether it compares the corpus with a reference.
-    contrasts: bool = False
     # Rarer terms are hidden, unless the user sets a minimum.
     min_frequency: int = 1
     # Further columns of its rows, which add up to the score. `--explain` shows them.
@@ -60,16 +58,18 @@ METRICS = {
             "termhood",
             "Termhood",
             "Termloom's combined ranker.",
-            contrasts=True,
             signals=(
                 "specificity",
                 "subject",
                 "usage",
                 "cohesion",
+                "prominence",
                 "boundaries",
+                "nesting",
                 "shape",
                 "names",
                 "abbreviated",
+                "contrast",
             ),
         ),
         Metric("frequency", "Frequency", "How often the term occurs."),
@@ -111,20 +111,17 @@ METRICS = {
             "log_likelihood",
             "Log-likelihood",
             "How surely it is commoner than in the reference.",
-            contrasts=True,
         ),
         Metric(
             "mutual_information",
             "Mutual information",
             "How much commoner it is than expected from the reference.",
-            contrasts=True,
             min_frequency=10,
         ),
         Metric(
             "weirdness",
             "Weirdness",
             "Its rate here over its rate in the reference.",
-            contrasts=True,
         ),
     )
 }

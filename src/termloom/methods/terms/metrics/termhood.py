@@ -3,9 +3,12 @@
 docs/metrics.md explains each signal. A score above 0 marks a likely term.
 """
 
+from collections.abc import Collection
+
 import narwhals as nw
 
 from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.terms.metrics.contrast import with_reference_frequency
 from termloom.methods.terms.metrics.word_evidence import with_word_evidence
 
 
@@ -13,45 +16,111 @@ def _share(trait: str) -> nw.Expr:
     return nw.col(trait) / nw.col("spelt_out")
 
 
+def _cautious_share(column: str) -> nw.Expr:
+    """As if there were one more use without the trait, so that a single use proves little."""
+    return nw.col(column) / (nw.col("spelt_out") + 1)
+
+
 def _flag(condition: nw.Expr) -> nw.Expr:
     return condition.cast(nw.Float64)
 
 
 _frequency, _words, _term = nw.col("frequency"), nw.col("words"), nw.col("term")
+_single, _phrase = _flag(_words == 1), _flag(_words > 1)
+_likeness = nw.col("likeness") - 0.2
+_linking_words = _words - nw.col("content_words") - nw.col("compounding_words")
+# Rises from 0 to 1 as one longer candidate takes from three quarters to all of the term's uses.
+_dependence = (4 * _share("parent_uses") - 3).clip(0.0, 1.0) * _flag(_frequency > 1)
+# Some flaws grow with the frequency, or a frequent candidate would make up for them.
+_log_frequency = _frequency.log()
+_certainty = 1 + _log_frequency / 2
 
 # Each signal is a list of weighted measures, about 0 for a borderline term.
 SIGNALS: dict[str, list[tuple[float, nw.Expr]]] = {
-    "specificity": [(0.4, nw.col("keyness")), (0.4, nw.col("least_keyness"))],
-    "subject": [(3.0, nw.col("likeness") - 0.2)],
-    "usage": [(0.25, _frequency.log()), (-0.4, _flag(_frequency == 1))],
-    "cohesion": [(0.3, _frequency.log() - nw.col("log_uses") + 2)],
+    "specificity": [
+        (0.4, nw.col("keyness")),
+        (0.3, nw.col("least_keyness")),
+        # A phrase of everyday words may be a term, but one such word seldom is.
+        (-0.75, _single * nw.col("familiarity")),
+    ],
+    # Word vectors say most about a rare term. A frequent one has better evidence.
+    "subject": [(3.0, _likeness), (-0.4, _likeness * _log_frequency)],
+    "usage": [
+        (0.3, _phrase * _log_frequency),
+        (-0.5, 1 / _frequency - 0.5),
+        (0.2, nw.col("documents").log()),
+        (0.25, (1 + nw.col("indefinite")).log()),
+    ],
+    "cohesion": [
+        (0.25, _log_frequency - nw.col("log_uses") + 2),
+        (-1.25, _phrase * nw.col("alone_share")),
+    ],
+    "prominence": [
+        (0.4, _flag(nw.col("in_heading") > 0)),
+        (0.5, _flag(nw.col("highlighted") > 0)),
+        (0.5, _flag(nw.col("introduced") > 0)),
+        # Headings that come back on every page: "Description", "See also".
+        (-0.4, _share("label") * _log_frequency),
+        (-0.5, _flag(nw.col("cased") == 0)),
+    ],
     "boundaries": [
-        (1.25, _share("ends") - 0.8),
-        (1.0, _share("opens") - 0.8),
-        (-0.5, _flag(nw.col("alone") == 0) * (1 + _frequency.log() / 2)),
-        (-0.5, _share("before_preposition")),
-        (-0.5, _share("amid_prepositions")),
-        (-0.5, _share("counted")),
+        (0.5, _share("opens") - 1),
+        (0.75, _cautious_share("closes")),
+        (1.0, _cautious_share("listed")),
+        (0.25, _share("after_genitive")),
+        (-1.0, _phrase * (1 - _share("ends"))),
+        (-0.3, _flag(nw.col("alone") == 0) * _certainty),
+        (-0.75, _share("cut_short") * _certainty),
+        (-0.5, _share("before_genitive") * _log_frequency),
+    ],
+    "nesting": [
+        (0.25, (1 + nw.col("containers")).log()),
+        (-1.0, _phrase * _dependence * _certainty),
     ],
     "shape": [
-        (-0.5, _flag(_words == 1)),
-        (-0.25, (nw.col("content_words") - 3).clip(lower_bound=0)),
+        (-0.4, (nw.col("content_words") - 3).clip(lower_bound=0)),
         (0.5, _flag(_term.str.contains("-", literal=True))),
-        (-0.75, _share("adjectival")),
-        (-0.75, _share("plural_modifier")),
-        (-1.0, _flag(_words > nw.col("content_words") + nw.col("compounding_words"))),
-        (-1.5, _flag(_term.str.contains("'s |s' "))),
+        (-1.25, _share("adjectival")),
+        (-0.75, _share("participial")),
+        (-0.3, _share("plural_modifier")),
+        (-1.25, _linking_words.clip(lower_bound=0)),
+        (-1.25, _flag(_term.str.contains("'s |s' "))),
     ],
-    "names": [(-1.0, nw.col("named") / (nw.col("cased") + 0.5)), (-0.75, _share("coded"))],
+    "names": [
+        (-1.75, nw.col("name_share")),
+        (-2.0, _share("identifier")),
+        (-0.4, _share("coded")),
+        (-0.5, _share("counted") * _certainty),
+    ],
     # One stray definition says little of a term that is spelt out thousands of times.
-    "abbreviated": [(1.25, (10 * (1 - nw.col("spelt_out") / _frequency)).clip(upper_bound=1.0))],
+    "abbreviated": [(2.0, (10 * (1 - nw.col("spelt_out") / _frequency)).clip(upper_bound=1.0))],
 }
+# A term must be this many times as common in the corpus as in the reference to keep any score.
+DISTINCTIVE_RATIO = 2
+# One that is not gets at most this score.
+SHARED_TERM_SCORE = -2.0
 
 
-def score(evidence: Evidence) -> nw.LazyFrame:
-    signals = {
-        name: nw.sum_horizontal(weight * measure for weight, measure in measures)
-        for name, measures in SIGNALS.items()
+def score(evidence: Evidence, signals: Collection[str] = tuple(SIGNALS)) -> nw.LazyFrame:
+    values = {
+        name: nw.sum_horizontal(weight * measure for weight, measure in SIGNALS[name])
+        for name in signals
     }
-    rows = with_word_evidence(evidence).with_columns(**signals)
-    return rows.with_columns(score=nw.sum_horizontal(*SIGNALS))
+    rows = with_reference_frequency(with_word_evidence(evidence), evidence)
+    total = nw.sum_horizontal(*signals)
+    return (
+        rows.with_columns(**values)
+        .with_columns(contrast=_contrast(total, evidence))
+        .with_columns(score=total + nw.col("contrast"))
+    )
+
+
+def _contrast(total: nw.Expr, evidence: Evidence) -> nw.Expr:
+    """What a term loses for being used in the user's reference. It grows with the other signals'
+    total, because no fixed penalty would keep the strongest terms from leading."""
+    if evidence.reference is None:
+        return nw.lit(0.0)
+    rate = _frequency / max(evidence.word_count, 1)
+    shared = (DISTINCTIVE_RATIO * nw.col("reference_rate") / rate).clip(upper_bound=1.0)
+    # Adding 0 turns −0.0 into 0.0.
+    return shared * (SHARED_TERM_SCORE - total.clip(lower_bound=0.0)) + 0.0

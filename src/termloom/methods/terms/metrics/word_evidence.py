@@ -12,6 +12,7 @@ from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.metrics.shared import from_fixed, key_words, to_fixed
 from termloom.text.frequencies import zipf
 from termloom.text.languages import Language
+from termloom.text.lexicon import folded
 from termloom.text.vectors import likeness, subject_of
 
 # Rarer words all count as this rare: a typo is no better than a technical word.
@@ -23,38 +24,57 @@ SUBJECT_WORDS = 300
 # A word that has no vector is probably technical, so it counts as fairly close to the subject.
 UNKNOWN_LIKENESS = 0.25
 
-_WORDS = pl.Schema(
-    {"word": pl.String, "log_uses": pl.Float64, "keyness": pl.Float64, "likeness": pl.Float64}
+# A term gets the mean of each of these over its words.
+_MEANS = (
+    "keyness",  # log10 of the word's rate here over its rate in general language
+    "familiarity",  # log10 of that general rate over a rare word's
+    "likeness",  # to the corpus's subject
+    "log_uses",
+    "name_share",  # how often the word is written and tagged as a name
+    "alone_share",  # how often it stands outside any phrase
 )
+_WORDS = pl.Schema({"word": pl.String, **dict.fromkeys(_MEANS, pl.Float64)})
 
 
 def with_word_evidence(evidence: Evidence) -> nw.LazyFrame:
-    """Add to each candidate the mean `keyness`, `likeness` and `log_uses` of its words, and
-    their `least_keyness`. Keyness is log10 of a word's rate here over its rate in general."""
+    """Add `_MEANS` to each candidate, with its `least_keyness` and its counts of words by kind."""
     engine, language, size = evidence.engine, evidence.language, evidence.word_count
-    members = key_words(evidence.candidates, "frequency")
-    # Under the default filters a word's commonest candidate is the word itself.
-    counts = engine.keep(
-        _with_reference(members.group_by("word").agg(uses=nw.col("frequency").max()), evidence)
-    )
+    counts = engine.keep(_with_reference(_word_counts(evidence.candidates), evidence))
     commonest = counts.sort("uses", "word", descending=[True, False]).head(SUBJECT_WORDS)
     leading = _with_keyness(engine.collect(commonest), language, size)
     weights = leading["uses"] * leading["keyness"].clip(0) ** 2
     subject = subject_of(leading["word"], weights.to_numpy(), language.code)
     words = engine.map_batches(counts, partial(_describe, language, size, subject), _WORDS)
 
-    means = ("keyness", "likeness", "log_uses")
     totals = (
         key_words(evidence.wanted)
-        .join(words.with_columns(to_fixed(nw.col(*means))), on="word")
+        .join(words.with_columns(to_fixed(nw.col(*_MEANS))), on="word")
         .group_by("concept")
-        .agg(nw.col(*means).sum(), least_keyness=nw.col("keyness").min(), content_words=nw.len())
+        .agg(nw.col(*_MEANS).sum(), least_keyness=nw.col("keyness").min(), content_words=nw.len())
     )
     return evidence.wanted.join(totals, on="concept", how="left").with_columns(
-        (from_fixed(nw.col(*means)) / nw.col("content_words")).fill_null(0.0),
+        (from_fixed(nw.col(*_MEANS)) / nw.col("content_words")).fill_null(0.0),
         from_fixed(nw.col("least_keyness")).fill_null(0.0),
         nw.col("content_words").cast(nw.Int64).fill_null(0),
         compounding_words=_compounding_words(language),
+    )
+
+
+def _word_counts(candidates: nw.LazyFrame) -> nw.LazyFrame:
+    """Each word's `uses` and, from its own row among the candidates, its spelling and shares."""
+    # Under the default filters a word's commonest candidate is the word itself.
+    uses = key_words(candidates, "frequency").group_by("word").agg(uses=nw.col("frequency").max())
+    # The divisors are raised, so that a single use proves little.
+    capitalised = nw.col("named") / (nw.col("cased") + 0.5)
+    own = candidates.filter(nw.col("words") == 1).select(
+        word="key",
+        spelling="term",
+        name_share=(capitalised + nw.col("proper") / (nw.col("spelt_out") + 0.5)) / 2,
+        alone_share=nw.col("alone") / (nw.col("spelt_out") + 1),
+    )
+    return uses.join(own, on="word", how="left").with_columns(
+        nw.col("name_share", "alone_share").fill_null(0.0),
+        spelling=nw.coalesce("spelling", "word"),
     )
 
 
@@ -65,26 +85,29 @@ def _compounding_words(language: Language) -> nw.Expr:
 
 
 def _with_reference(counts: nw.LazyFrame, evidence: Evidence) -> nw.LazyFrame:
+    """Add each word's Zipf frequency in the user's `reference`."""
     reference = evidence.reference
     if reference is None:
         return counts.with_columns(reference=nw.lit(0.0))
     return (
         counts.with_columns(concept=concept_of(nw.col("word")))
         .join(reference.counts, on="concept", how="left")
-        .select(
-            "word", "uses", (nw.col("reference") / reference.words * 1e9).log(10).fill_null(0.0)
-        )
+        .with_columns((nw.col("reference") / reference.words * 1e9).log(10).fill_null(0.0))
     )
 
 
 def _with_keyness(counts: pl.DataFrame, language: Language, size: int) -> pl.DataFrame:
     words = counts["word"].str.to_lowercase().str.strip_suffix("'")
-    general = zipf(words, language.code, RAREST_ZIPF)
+    # A key can be far rarer than the word as people write it: "Unterlage" and "Unterlagen".
+    both = zipf(pl.concat([words, folded(counts["spelling"])]), language.code, RAREST_ZIPF)
+    general, as_written = both[: len(words)], both[len(words) :]
     grammar = counts["word"].is_in(list(language.stop_words)) & (general > GRAMMAR_ZIPF)
     # A word that is common in the user's reference or in general language is not special.
-    usual = pl.max_horizontal(general, "reference", RAREST_ZIPF)
+    usual = pl.max_horizontal(general, as_written, "reference", RAREST_ZIPF)
     here = (pl.col("uses") / max(size, 1) * 1e9).log10()
-    return counts.with_columns(keyness=here - usual).filter(~grammar)
+    return counts.with_columns(keyness=here - usual, familiarity=usual - RAREST_ZIPF).filter(
+        ~grammar
+    )
 
 
 def _describe(
