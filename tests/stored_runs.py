@@ -57,19 +57,11 @@ def prose(size):
 def passages(texts):
     rows = pl.DataFrame({"text": texts}, {"text": pl.String}).with_row_index("doc")
     named = rows.with_columns(id=pl.format("doc{}.txt", "doc"))
-    return named.with_columns(
-        part=0,
-        passage=pl.col("text").hash().reinterpret(signed=True),
-        source="id",
-        category=None,
-        title_length=0,
-        tags=None,
-        **dict.fromkeys(["markup", "pages", "lines", "line", "translations", "state"]),
-        **dict.fromkeys(["foreign", "own_characters", "edited"]),
-    ).select(
-        pl.col("passage" if name == "text_hash" else name).cast(kind).alias(name)
-        for name, kind in DOCUMENTS.items()
+    digest = pl.col("text").hash().reinterpret(signed=True)
+    given = named.with_columns(
+        part=0, passage=digest, text_hash=digest, source="id", title_length=0
     )
+    return pl.concat([DOCUMENTS.to_frame(), given], how="diagonal_relaxed").cast(DOCUMENTS)
 
 
 def pass_checks(run):
