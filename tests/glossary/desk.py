@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import polars as pl
 
-from termloom.glossary import Heading, deciding, editing, intake, merging, undoing
+from termloom.glossary import Heading, deciding, editing, intake, merging, translating, undoing
 from termloom.glossary.articles import articles
 from termloom.glossary.changes import Outcome
 from termloom.glossary.entries import Author
@@ -64,6 +64,11 @@ class Desk:
     def edit(self, key, by="editor", entry_id=None, **asked):
         entry_id, edit = entry_id or self.entry(key).id, editing.Edit(**asked)
         return self._made(by, editing.edit(self.glossary, Author(by), key, entry_id, edit))
+
+    def translate(self, key, text, usage="preferred", by="editor", entry_id=None, **asked):
+        choice = translating.Choice("de", text, usage, **asked)
+        entry_id = entry_id or self.entry(key).id
+        return self._made(by, translating.choose(self.glossary, Author(by), key, entry_id, choice))
 
     def merge(self, *keys, by="editor"):
         return self._made(by, merging.merge(self.glossary, keys))

@@ -13,6 +13,8 @@ from termloom.glossary import links
 from termloom.glossary.changes import StaleError
 from termloom.glossary.entries import TEXTS
 from termloom.glossary.inflections import without_inflections
+from termloom.glossary.ranked import FoundTranslation
+from termloom.glossary.translations import translations_of
 from termloom.text.keys import concept
 from tests.glossary.desk import IMPORTABLE, Desk
 
@@ -42,6 +44,9 @@ RUNS = [
 ]
 editors = st.sampled_from(["editor", "reviewer"])
 spellings = st.sampled_from(SPELLINGS)
+# A translation may be spelt as a variant is.
+translations = st.sampled_from(["Glas", "Scheibe", "glasses", "HF"])
+FOUND = [FoundTranslation("Glas", "de", ("Gläser",)), FoundTranslation("Scheibe", "de")]
 usages = st.sampled_from(["preferred", "admitted", "deprecated"])
 verdicts = st.sampled_from(["accepted", "rejected", "undecided"])
 texts = st.sampled_from(["", "one", "two <&>\n  lines", "=three"])
@@ -50,6 +55,8 @@ file_rows = st.tuples(
     spellings, verdicts, texts, st.sampled_from(["", "a", "b"]), spellings, usages
 )
 REFUSALS = UsageError, StaleError
+CLAIMS = ("Added", "Saved", "Cleared", "Merged", "Moved")
+CLAIMS += ("Picked", "Admitted", "Deprecated", "Corrected", "Removed")
 
 
 def typed(entries, by=None):
@@ -64,9 +71,10 @@ def typed(entries, by=None):
             ("decision", d.by, d.verdict, d.at) for d in entry.decisions if by in (None, d.by)
         }
         for variant in (v for v in entry.variants if v.by and by in (None, v.by)):
-            found.add(("variant", variant.text))
+            name = variant.text if variant.language == "en" else (variant.language, variant.text)
+            found.add(("variant", name))
             if variant.usage == "deprecated":
-                found.add(("deprecated", variant.text))
+                found.add(("deprecated", name))
     return found
 
 
@@ -98,7 +106,7 @@ class TwoEditors(RuleBasedStateMachine):
             message = act()
         assert not [f for f in typed(glossary.entries) - typed(self.entries) if not may_lose(f)]
         if self.entries == glossary.entries:
-            assert not str(message).startswith(("Added", "Saved", "Cleared", "Merged", "Moved"))
+            assert not str(message).startswith(CLAIMS)
         if len(self.desk.history[by]) > steps:
             changed, step = self.desk.glossary, self.desk.history[by][-1]
             self.desk.undo(by)
@@ -147,9 +155,32 @@ class TwoEditors(RuleBasedStateMachine):
             "head": {"values": {"headword": text}, "was": {"headword": entry.headword}},
             None: {"delete": [text]},
         }.get(usage, {"usages": {text: usage}})
-        seen = {variant.text: variant.usage for variant in entry.variants}
+        seen = {variant.text: variant.usage for variant in entry.in_language("en")}
         act = lambda: self.desk.edit(key, by, entry.id, was_usages=seen, **asked)  # noqa: E731
         self.attempt(by, act, lambda fact: fact[1] == text and text in seen)
+
+    @rule(
+        by=editors,
+        place=places,
+        text=translations,
+        usage=usages | st.none(),
+        corrects=st.none() | translations,
+    )
+    def choose_translation(self, by, place, text, usage, corrects):
+        key, entry, _ = self.on_page(by, place)
+        seen = {variant.text: variant.usage for variant in entry.translations}
+
+        def act():
+            message = self.desk.translate(
+                key, text, usage, by, entry.id, corrects=corrects, seen=seen
+            )
+            shown = translations_of(self.entries[entry.id], FOUND)
+            assert {each.text: each.usage for each in shown}.get(text, "gone") == (usage or "gone")
+            assert usage != "preferred" or shown[0].text == text
+            return message
+
+        overruled = [("de", each) for each in (text, corrects) if each in seen]
+        self.attempt(by, act, lambda fact: fact[1] in overruled)
 
     @rule(by=editors, one=places, other=places)
     def merge(self, by, one, other):
@@ -206,7 +237,9 @@ class TwoEditors(RuleBasedStateMachine):
     def every_entry_is_well_formed_and_says_who_set_what(self):
         for entry in self.entries.values():
             assert entry.variants[0].usage == "preferred"
-            assert len({variant.text for variant in entry.variants}) == len(entry.variants)
+            assert len({(v.language, v.text) for v in entry.variants}) == len(entry.variants)
+            assert all(variant.by for variant in entry.translations)
+            assert not any(entry.variant(text, code) for code, text in entry.removed_translations)
             assert all(entry.set_by[name] for name in TEXTS if getattr(entry, name))
             assert not any(map(entry.variant, entry.removed))
 

@@ -1,4 +1,4 @@
-"""Editing one entry: its headword, its texts and its variants."""
+"""Editing one entry: its headword, its texts and its variants in the headword's language."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -43,7 +43,7 @@ def edit(glossary: Glossary, author: Author, key: str, entry_id: str, asked: Edi
         own = entry.variant(text)
         if text == entry.headword or (own and own.usage == usage):
             continue
-        wanted = Variant(text, own.language if own else entry.language, usage)
+        wanted = Variant(text, entry.language, usage)
         variant = _variant(glossary, entry, wanted, author)
         owner = _owner(glossary, entry, variant)
         if owner and owner not in absorbed:
@@ -103,7 +103,7 @@ def _owner(glossary: Glossary, entry: Entry, variant: Variant) -> Entry | None:
     shareable = variant.acronym or variant.usage == "deprecated"
     if shareable and not entry.was_removed(variant.text):
         return None
-    return glossary.owner(variant, entry) if variant.language == entry.language else None
+    return glossary.owner(variant, entry)
 
 
 def _is_synonym(glossary: Glossary, entry: Entry, variant: Variant, owner: Entry) -> bool:

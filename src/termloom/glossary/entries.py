@@ -57,6 +57,8 @@ class Entry:
     set_by: Mapping[str, str] = field(default_factory=dict)
     # Spellings that were deleted or split off. No refresh or import brings them back.
     removed: tuple[str, ...] = ()
+    # The language and spelling of each translation that was removed as wrong, or corrected.
+    removed_translations: tuple[tuple[str, str], ...] = ()
     last_change: Author | None = field(default=None, compare=False)
 
     @property
@@ -73,14 +75,19 @@ class Entry:
         """By its own decisions. `Glossary.status` also considers entries about the same term."""
         return status_of(decision.verdict for decision in self.decisions)
 
+    @property
+    def translations(self) -> list[Variant]:
+        """The variants in other languages than the headword's."""
+        return [variant for variant in self.variants if variant.language != self.language]
+
     def in_language(self, language: str) -> list[Variant]:
         return [variant for variant in self.variants if variant.language == language]
 
     def variant(self, text: str, language: str | None = None) -> Variant | None:
-        """With no language, the headword's is tried first and then any other."""
-        found = [variant for variant in self.variants if variant.text == text]
-        exact = (variant for variant in found if variant.language == (language or self.language))
-        return next(exact, found[0] if found and not language else None)
+        """The language is the headword's unless one is given."""
+        return next(
+            (v for v in self.in_language(language or self.language) if v.text == text), None
+        )
 
     def was_removed(self, text: str) -> bool:
         return text.lower() in map(str.lower, self.removed)
@@ -102,10 +109,18 @@ class Entry:
         """Add the variant, or put it in the place of the one with its spelling."""
         old = self.variant(variant.text, variant.language)
         variants = tuple(variant if own is old else own for own in self.variants)
+        return replace(self, variants=variants if old else (*variants, variant)).reconciled()
+
+    def reconciled(self) -> Self:
+        """A spelling that the entry has again no longer counts as removed."""
         return replace(
             self,
-            variants=variants if old else (*variants, variant),
-            removed=tuple(text for text in self.removed if text != variant.text),
+            removed=tuple(text for text in self.removed if not self.variant(text)),
+            removed_translations=tuple(
+                (code, text)
+                for code, text in self.removed_translations
+                if not self.variant(text, code)
+            ),
         )
 
     def with_headword(self, variant: Variant, by: str) -> Self:
@@ -133,6 +148,16 @@ class Entry:
             self,
             variants=tuple(variant for variant in self.variants if variant not in variants),
             removed=tuple(dict.fromkeys([*self.removed, *(variant.text for variant in variants)])),
+        )
+
+    def without_translation(self, language: str, text: str) -> Self:
+        old = self.variant(text, language)
+        return replace(
+            self,
+            variants=tuple(variant for variant in self.variants if variant is not old),
+            removed_translations=tuple(
+                dict.fromkeys([*self.removed_translations, (language, text)])
+            ),
         )
 
     def checked(self) -> Self:

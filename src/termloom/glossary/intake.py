@@ -187,7 +187,7 @@ class _Row:
         """In an exported table, a variant that holds a list's separator reads back as pieces."""
         divided = (re.split("[;|]", variant.text) for variant in self.entry.variants)
         pieces = {piece.strip() for parts in divided if len(parts) > 1 for piece in parts}
-        return given.text in pieces and not self.entry.variant(given.text)
+        return given.text in pieces and not self.entry.variant(given.text, given.language)
 
     def _take_headword(self, term: FileVariant, own: Variant | None, verdict: Verdict) -> None:
         entry = self.entry
@@ -234,6 +234,12 @@ class _Row:
         usual: Usage = "admitted" if self.entry.in_language(given.language) else "preferred"
         variant = Variant(given.text, given.language, given.usage or usual, bool(given.acronym))
         variant = self.glossary.typed_variant(self.entry, replace(variant, by=self.by))
+        if (given.language, given.text) in self.entry.removed_translations:
+            self.conflicts.append(
+                f"the translation “{given.text}” was removed from “{self.entry.headword}”, "
+                "and stays out"
+            )
+            return
         if given.language == self.entry.language:
             if self.entry.was_removed(given.text):
                 self.conflicts.append(

@@ -50,11 +50,17 @@ def joined(first: Entry, second: Entry) -> Entry:
     for code, text in second.other_definitions.items():
         text = _both(first.other_definitions.get(code, ""), text, "\n")
         merged = merged.with_other_definition(code, text, authors(OTHER_DEFINITION + code))
-    return replace(
-        merged,
-        decisions=tuple(dict.fromkeys(first.decisions + second.decisions)),
-        removed=tuple(text for text in merged.removed if not merged.variant(text)),
-    ).checked()
+    return (
+        replace(
+            merged,
+            decisions=tuple(dict.fromkeys(first.decisions + second.decisions)),
+            removed_translations=tuple(
+                dict.fromkeys(first.removed_translations + second.removed_translations)
+            ),
+        )
+        .reconciled()
+        .checked()
+    )
 
 
 def _both(one: str, other: str, separator: str) -> str:

@@ -139,10 +139,12 @@ class Glossary:
 
     def shown(self, entry: Entry) -> Entry:
         """The entry with the spellings that the run has found since it was stored."""
-        typed = {v.text.lower() for v in entry.variants if v.by or v is entry.variants[0]}
+        # A translation may be spelt as the term is, so only the headword's language is compared.
+        own = entry.in_language(entry.language)
+        typed = {v.text.lower() for v in own if v.by or v is entry.variants[0]}
         variants = [entry.variants[0]]
         variants += (v for v in entry.variants[1:] if v.by or v.text.lower() not in typed)
-        known = {text.lower() for text in (*entry.removed, *(v.text for v in variants))}
+        known = {text.lower() for text in (*entry.removed, *(v.text for v in own))}
         for name in self.held(entry):
             if not (term := self.linker.listed(name)) or len(self.holders(name)) > 1:
                 continue

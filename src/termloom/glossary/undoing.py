@@ -64,11 +64,13 @@ def _reversed(glossary: Glossary, revision: Revision, now: Entry) -> tuple[Entry
         return None, True
     before = _fields(revision.before or _as_found(revision.after))
     after, fields, complete = _fields(revision.after), _fields(now), True
+    translations = revision.before.translations if revision.before else []
     for name in {**before, **after}:
         old = before.get(name)
         if old in (after.get(name), fields.get(name)):
             continue
-        if fields.get(name) != after.get(name) or _taken(glossary, now, old):
+        outranked = old in translations and _outranked(old, fields, before, after)
+        if fields.get(name) != after.get(name) or _taken(glossary, now, old) or outranked:
             complete = False
         elif old is None:
             del fields[name]
@@ -91,6 +93,16 @@ def _taken(glossary: Glossary, entry: Entry, value: Any) -> bool:
     return names and not named and glossary.owner(value, entry) is not None
 
 
+def _outranked(value: Any, now: Fields, before: Fields, after: Fields) -> bool:
+    """Whether this was the preferred translation, and someone has picked another since."""
+    return value.usage == "preferred" and any(
+        isinstance(other, Variant)
+        and (other.language, other.usage) == (value.language, "preferred")
+        and other not in (before.get(name), after.get(name))
+        for name, other in now.items()
+    )
+
+
 def _as_found(entry: Entry) -> Entry:
     """The headword, and the variants that nobody has typed."""
     headword, *others = entry.variants
@@ -110,6 +122,7 @@ def _fields(entry: Entry) -> Fields:
             for d in entry.decisions
         },
         **{("removed", text): text for text in entry.removed},
+        **{("removed translation", pair): pair for pair in entry.removed_translations},
     }
 
 
@@ -140,9 +153,11 @@ def _assembled(now: Entry, fields: Fields) -> Entry:
             if name.startswith(OTHER_DEFINITION)
         },
         set_by={name: by for name, (_, by) in texts.items() if by},
+        removed=tuple(of_kind("removed")),
+        removed_translations=tuple(of_kind("removed translation")),
         **values,
     )
-    return replace(entry, removed=tuple(t for t in of_kind("removed") if not entry.variant(t)))
+    return entry.reconciled()
 
 
 def describe_undo(summary: str, kept: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from termloom.glossary.ranked import Description, Row
 from termloom.methods.terms.tables import TERMS
-from termloom.store import details, runs
+from termloom.store import details, runs, translations
 from termloom.store.mongo import Database, Document, only
 from termloom.store.results import HAS_ACRONYMS
 
@@ -53,9 +53,15 @@ class RunTerms:
             yield list(later.sort("_id").limit(self.page_rows))
 
     def describe(self, keys: Sequence[str], contexts: int) -> list[Description]:
+        described = details.described(self.database, self.run, keys, contexts)
+        translated = translations.translated_rows(self.database, self.run, keys)
         return [
-            Description(about.get("part_of_speech", "noun"), sentences)
-            for about, sentences in details.described(self.database, self.run, keys, contexts)
+            Description(
+                about.get("part_of_speech", "noun"),
+                sentences,
+                translations.found_in(self.run, translated.get(key)),
+            )
+            for key, (about, sentences) in zip(keys, described, strict=True)
         ]
 
 

@@ -35,6 +35,7 @@ def as_entry(document: Document | None) -> Entry | None:
         "variants": tuple(Variant(**variant) for variant in document["variants"]),
         "decisions": tuple(Decision(**decision) for decision in document["decisions"]),
         "removed": tuple(document["removed"]),
+        "removed_translations": tuple(map(tuple, document["removed_translations"])),
     }
     return Entry(**document | tuples)
 

@@ -6,7 +6,16 @@ from functools import partial
 from typing import TypeVar
 
 from termloom.errors import UsageError
-from termloom.glossary import Status, Verdict, deciding, editing, intake, merging, undoing
+from termloom.glossary import (
+    Status,
+    Verdict,
+    deciding,
+    editing,
+    intake,
+    merging,
+    translating,
+    undoing,
+)
 from termloom.glossary.changes import Kind, Outcome, StaleError
 from termloom.glossary.entries import Author
 from termloom.glossary.importing.records import FileEntry
@@ -56,6 +65,12 @@ class Reviewer:
     def edit(self, key: str, entry_id: str, asked: editing.Edit) -> Outcome:
         change = self._change()
         return self._commit(change, lambda g: editing.edit(g, change.author, key, entry_id, asked))
+
+    def translate(self, key: str, entry_id: str, asked: translating.Choice) -> Outcome:
+        change = self._change()
+        return self._commit(
+            change, lambda g: translating.choose(g, change.author, key, entry_id, asked)
+        )
 
     def merge(self, keys: Sequence[str]) -> Outcome:
         return self._commit(self._change(), lambda glossary: merging.merge(glossary, keys))

@@ -3,7 +3,7 @@
 from termloom.errors import TermloomError
 from termloom.store import runs
 from termloom.store.mongo import POINTER, open_corpus
-from termloom.store.views import follow_pointer
+from termloom.store.views import TRANSLATIONS, follow_pointer
 
 
 def roll_back(uri: str, corpus_name: str) -> tuple[str, str]:
@@ -30,6 +30,8 @@ def roll_back(uri: str, corpus_name: str) -> tuple[str, str]:
             for kind in ("keywords", "collocations")
             for metric in previous.get(kind, ())
         ]
+        if previous.get("translations"):
+            lists.append(TRANSLATIONS)
         change = {"$set": {"run_id": previous["_id"], "metrics": [*previous["metrics"], *lists]}}
         if not database.state.update_one(POINTER | {"run_id": current}, change).matched_count:
             raise TermloomError("another run was published just now; look at it, then try again")

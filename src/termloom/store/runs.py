@@ -14,7 +14,7 @@ COLLECTION_PREFIX = "run."
 
 
 class PublishedRecord(TypedDict):
-    """What publishing adds to a run's record. The last three have an item for each metric."""
+    """What publishing adds to a run's record. Each list has an item for each metric."""
 
     documents: int
     words: int
@@ -24,6 +24,9 @@ class PublishedRecord(TypedDict):
     metrics: dict[str, Document]
     keywords: dict[str, Document]
     collocations: dict[str, Document]
+    translations: (
+        Document | None
+    )  # the `language`, and the numbers of `rows`, `units` and `inconsistent`
 
 
 def collection(database: Database, run_id: str, name: str) -> Collection[Document]:

@@ -9,7 +9,7 @@ from termloom.glossary.entries import Entry
 from termloom.glossary.learning import signals_of
 from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.tables import REFERENCE_FREQUENCY
-from termloom.store import details, terms
+from termloom.store import details, terms, translations
 from termloom.store.entries import as_json
 from termloom.store.lists import read_collocates
 from termloom.store.mongo import Database, Document, open_corpus
@@ -51,6 +51,7 @@ def read_term(uri: str, corpus_name: str, key: str, run_id: str | None = None) -
             "collocates": _collocates(uri, corpus_name, entries[0].headword),
             "history": details.history(database, name),
             "examples": [asdict(context) for context in contexts],
+            **translations.with_sentences(database, run, own, entries),
         }
 
     with open_corpus(uri, corpus_name) as database:

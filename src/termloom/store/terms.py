@@ -13,10 +13,11 @@ from termloom.glossary import Status
 from termloom.glossary.entries import Entry
 from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.tables import REFERENCE_FREQUENCY, TERMS
-from termloom.store import details, runs
+from termloom.store import details, runs, translations
 from termloom.store.mongo import Database, Document, only, open_corpus
 from termloom.store.review_log import read_glossary
 from termloom.store.search import filtered, narrowed, searched
+from termloom.text.keys import concept
 
 Result = TypeVar("Result")
 FIELDS = only([*TERMS, REFERENCE_FREQUENCY])
@@ -39,6 +40,8 @@ class Terms:
     headwords: dict[str, str]  # of the terms that have an entry, by key
     # Entries that match the search but are not in this ranking: `key`, `headword` and `status`.
     unranked: list[Document] = field(default_factory=list)
+    target: str | None = None  # the language into which the run translates
+    translations: dict[str, list[Document]] = field(default_factory=dict)  # as reviewed, by key
 
 
 def read_terms(
@@ -52,6 +55,7 @@ def read_terms(
     words: str | None = None,
     min_frequency: int = 1,
     status: Status | None = None,
+    inconsistent: bool = False,
     offset: int = 0,
     limit: int = 50,
 ) -> Terms:
@@ -61,13 +65,19 @@ def read_terms(
         name = chosen_metric(run, metric)
         collection = runs.collection(database, run["_id"], name)
         glossary = read_glossary(database, run)
-        where = narrowed(words, min_frequency) | _with_status(glossary, status, key)
+        among = None if key is None else [key]
+        if inconsistent:
+            flagged = translations.inconsistent_keys(database, run)
+            among = [each for each in flagged if key in (None, each)]
+        where = narrowed(words, min_frequency) | _with_status(glossary, status, among)
         unranked: list[Document] = []
         if search.strip():
             entries = glossary.search(search)
             keys = [term.key for entry in entries for term in glossary.terms(entry)]
-            found = searched(collection, search, where, offset, limit, keys=keys)
-            if not (offset or key or words or min_frequency > 1):
+            translated, more = translations.keys_translated_as(database, run, search)
+            found = searched(collection, search, where, offset, limit, keys=keys + translated)
+            found = replace(found, more=found.more or more)
+            if not (offset or key or words or min_frequency > 1 or inconsistent):
                 ranked = details.ranked(database, run["_id"], name, keys, [])
                 unranked = _unranked(glossary, entries, ranked, status)
         elif where:
@@ -122,16 +132,30 @@ def listed(
         if other != metric
     }
     statuses = {key: glossary.term_status(key) for key in keys}
-    return Terms(run["_id"], metric, total, rows, more, statuses, ranks, glossary.headwords(keys))
+    terms = Terms(run["_id"], metric, total, rows, more, statuses, ranks, glossary.headwords(keys))
+    return _translated(database, glossary, run, terms) if translations.target_of(run) else terms
 
 
-def _with_status(glossary: Glossary, status: Status | None, key: str | None) -> Document:
-    wanted: Document = {} if key is None else {"$in": [key]}
+def _translated(database: Database, glossary: Glossary, run: Document, terms: Terms) -> Terms:
+    """Give the rows the fields of `extract --target`, and add what reviewers made of those."""
+    stored = translations.translated_rows(database, run, [row["key"] for row in terms.rows])
+    rows, reviewed = [], {}
+    for row in terms.rows:
+        key = row["key"]
+        rows.append(row | stored.get(key, {"translations": [], "inconsistent": False}))
+        entry = next(iter(glossary.holders(concept(key))), None)
+        reviewed[key] = translations.reviewed(run, entry, stored.get(key))
+    return replace(terms, rows=rows, target=translations.target_of(run), translations=reviewed)
+
+
+def _with_status(glossary: Glossary, status: Status | None, among: list[str] | None) -> Document:
+    """A query for the terms that have this status, of all terms or `among` some keys."""
+    wanted: Document = {} if among is None else {"$in": among}
     if status == "undecided":
         wanted["$nin"] = list(glossary.decided)
     elif status:
-        keys = (name for name, given in glossary.decided.items() if given == status)
-        wanted["$in"] = [name for name in keys if key in (None, name)]
+        keys = glossary.decided if among is None else among
+        wanted["$in"] = [key for key in keys if glossary.decided.get(key) == status]
     return {"key": wanted} if wanted else {}
 
 

@@ -8,6 +8,7 @@ from termloom.store import runs
 from termloom.store.mongo import HEADWORD, Database, Document
 
 CANDIDATES = "candidates"
+TRANSLATIONS = "translations"
 NAMESPACE_EXISTS = 48
 
 
@@ -52,6 +53,9 @@ def _ranked(name: str, labelled: Document) -> list[Document]:
             "keyword": "$keywords",
             "score": {"$arrayElemAt": ["$scores", "$place"]},
         }
+    elif name == TRANSLATIONS:
+        shown = ("key", "term", "frequency", "translations", "inconsistent")
+        fields = {field: f"${field}" for field in shown}
     else:
         table = COLLOCATIONS if name.startswith("collocations_") else TERMS
         # Taking the rank from _id lets a filter on it use the index.

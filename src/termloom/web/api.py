@@ -52,6 +52,7 @@ def list_terms(
     words: Length = None,
     min_frequency: Frequency = 1,
     status: StatusFilter = None,
+    inconsistent: bool = False,
     offset: Offset = 0,
     limit: Limit = PAGE_ROWS,
 ) -> dict[str, Any]:
@@ -66,6 +67,7 @@ def list_terms(
             words=words,
             min_frequency=min_frequency,
             status=status,
+            inconsistent=inconsistent,
             offset=offset,
             limit=limit,
         )

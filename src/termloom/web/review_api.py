@@ -12,6 +12,7 @@ from termloom import glossary
 from termloom.glossary import PartOfSpeech, Status, Usage, Verdict, deciding, importing, intake
 from termloom.glossary.changes import Outcome, StaleError, counted
 from termloom.glossary.editing import Edit
+from termloom.glossary.translating import Choice
 from termloom.store.mongo import open_corpus
 from termloom.store.reviews import Reviewer
 from termloom.web.access import CorpusName, Editor, MongoUri
@@ -58,6 +59,16 @@ class Editing(Body):
     delete: list[str] = []
 
 
+class Translating(Body):
+    key: Key
+    entry: Key
+    language: Annotated[str, Field(pattern="^[a-z]{2,8}$")]
+    text: Spelling
+    usage: Usage | None = "preferred"
+    corrects: Spelling | None = None
+    seen: dict[str, Usage] | None = None
+
+
 class Merging(Body):
     keys: Annotated[list[Key], Field(min_length=2, max_length=PAGE_ROWS)]
 
@@ -100,10 +111,22 @@ def edit(reviewer: Reviewing, asked: Editing) -> Json | JSONResponse:
     try:
         outcome = reviewer.edit(asked.key, asked.entry, change)
     except StaleError as error:
-        return JSONResponse(
-            {"detail": str(error), "clashes": list(map(asdict, error.clashes))}, 409
-        )
+        return _clashed(error)
     return _answer(reviewer, outcome, asked.key)
+
+
+@router.post("/translate", response_model=None)
+def translate(reviewer: Reviewing, asked: Translating) -> Json | JSONResponse:
+    choice = Choice(**asked.model_dump(exclude={"key", "entry"}))
+    try:
+        outcome = reviewer.translate(asked.key, asked.entry, choice)
+    except StaleError as error:
+        return _clashed(error)
+    return _answer(reviewer, outcome, asked.key)
+
+
+def _clashed(error: StaleError) -> JSONResponse:
+    return JSONResponse({"detail": str(error), "clashes": list(map(asdict, error.clashes))}, 409)
 
 
 @router.post("/merge")

@@ -35,6 +35,7 @@ def terms_page(
     words: Length = None,
     min_frequency: Frequency = 1,
     status: StatusFilter = None,
+    inconsistent: bool = False,
     page: PageNumber = 1,
 ) -> Response:
     with open_corpus(uri, corpus) as database:
@@ -42,7 +43,12 @@ def terms_page(
         if published is None:
             return show("unpublished.html", latest=latest)
         offset = Paging(page).offset
-        filters: dict[str, Any] = {"words": words, "min_frequency": min_frequency, "status": status}
+        filters: dict[str, Any] = {
+            "words": words,
+            "min_frequency": min_frequency,
+            "status": status,
+            "inconsistent": inconsistent,
+        }
         terms = read_terms(
             uri, corpus, metric, run_id=run, search=q, offset=offset, limit=PAGE_ROWS, **filters
         )
@@ -56,7 +62,7 @@ def terms_page(
             terms=terms,
             q=q,
             filters=filters,
-            filtered=words or status or min_frequency > 1,
+            filtered=words or status or inconsistent or min_frequency > 1,
             editable=editable,
             paging=Paging(page, terms.total),
         )

@@ -3,6 +3,7 @@ import { sentence } from "./elements.js";
 import { discardUnsaved, editsOf, keepUnsaved, markSaved, restoreUnsaved, showClashes } from "./entry.js";
 import { showPreview } from "./preview.js";
 import { post, say } from "./requests.js";
+import { translationKeys } from "./translations.js";
 
 const api = document.getElementById("actions").dataset.api;
 const term = document.querySelector("h1[data-key]");
@@ -61,10 +62,13 @@ async function saveEntries() {
 const save = () => send(async () => reload((await saveEntries())?.summary ?? "nothing had changed"));
 
 // What is typed in an entry is saved first, since the page is then loaded again.
-function change(action, body) {
+function change(action, body, onRefusal) {
   send(async () => {
     await saveEntries();
-    const { summary, key } = await post(`${api}/${action}`, body());
+    const { summary, key } = await post(`${api}/${action}`, body()).catch((error) => {
+      onRefusal?.(error);
+      throw error;
+    });
     if (key && term) term.dataset.key = key;
     else if (key) keepCursor({ key, place: 0 });
     reload(summary);
@@ -171,6 +175,9 @@ const ROW_KEYS = {
   "/": () => document.querySelector("[type=search]")?.select(),
 };
 
+const translate = (choice, onRefusal) => change("translate", () => ({ key: term.dataset.key, ...choice }), onRefusal);
+const TRANSLATION_KEYS = translationKeys(translate, reload);
+
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("#preview")) return;
@@ -182,12 +189,12 @@ addEventListener("keydown", (event) => {
   }
   if (key === "enter" && event.target.matches("a, button")) return;
   const button = all("#actions button").find((b) => b.ariaKeyShortcuts.toLowerCase() === key);
-  const act = button ? ACTIONS[button.dataset.action] : rows().length && ROW_KEYS[key];
+  const act = button ? ACTIONS[button.dataset.action] : rows().length ? ROW_KEYS[key] : TRANSLATION_KEYS[key];
   if (!act) return;
   event.preventDefault();
   if (inFilter) event.target.blur();
   // A key that is held down must not run through the list.
-  if (!(button && event.repeat)) afterUndo(act);
+  if (!((button || term) && event.repeat)) afterUndo(act);
 });
 
 addEventListener("click", ({ target }) => {
