@@ -13,6 +13,7 @@ from termloom.services.processes import free_port
 
 ROOT = Path(__file__).parents[1]
 SERVER_FIXTURES = ("mongo_uri", "spark", "spark_uri", "hdfs_url", "platform", "cluster", "browser")
+SHARED_DATA = ROOT.parent / "shared/data"
 QUIET_BROWSER = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -76,10 +77,9 @@ def hdfs_url(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared_data():
-    folder = ROOT.parent / "shared/data"
-    if not folder.is_dir():
+    if not SHARED_DATA.is_dir():
         pytest.skip("the public corpora are not in ../shared/data")
-    return folder
+    return SHARED_DATA
 
 
 @pytest.fixture(scope="session")

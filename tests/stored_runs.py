@@ -18,6 +18,7 @@ from termloom.pipeline.preprocess import Preprocessed, preprocess
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import Run
 from termloom.pipeline.score import Scored, score
+from termloom.pipeline.stored_translations import store_translations
 from termloom.sources.tables import DOCUMENTS
 from termloom.store.lake import Lake
 from termloom.store.mongo import open_corpus
@@ -145,6 +146,8 @@ class Stored:
             store_keywords(run, metric)
         if run.corpus.collocations:
             store_collocations(run)
+        if run.corpus.target:
+            store_translations(run)
         pass_checks(run)
         publish(run)
         return run

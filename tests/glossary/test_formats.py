@@ -87,15 +87,19 @@ def written(format):
     return file.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("format", "space"), [("tbx", "{urn:iso:std:iso:30042:ed-2}"), ("martif", "")]
-)
-def test_tbx_follows_the_specification(format, space):
+@pytest.mark.parametrize("format", ["tbx", "martif"])
+def test_tbx_follows_the_specification(format):
+    assert_tbx_basic(written(format), format)
+
+
+def assert_tbx_basic(termbase, format):
+    space = "{urn:iso:std:iso:30042:ed-2}" if format == "tbx" else ""
+
     def name(element):
         assert element.tag.startswith(space)
         return element.tag.removeprefix(space) if space else RENAMED.get(element.tag, element.tag)
 
-    root = ElementTree.fromstring(written(format))
+    root = ElementTree.fromstring(termbase)
     assert (root.get("type"), root.get("style")) == ("TBX-Basic", "dca" if space else None)
     for element in root.iter():
         children = "".join(f"{name(child)} " for child in element)
@@ -110,10 +114,14 @@ def test_tbx_follows_the_specification(format, space):
 
 
 def test_tbx_is_valid_by_the_official_schemas(shared_data):
+    assert_valid_by_the_official_schemas(written("tbx"), written("martif"), shared_data)
+
+
+def assert_valid_by_the_official_schemas(tbx, martif, shared_data):
     def schema(name):
         return etree.parse(shared_data / "tbx" / name)
 
-    current, martif = (etree.fromstring(written(format)) for format in ("tbx", "martif"))
+    current, martif = etree.fromstring(tbx), etree.fromstring(martif)
     etree.RelaxNG(schema("TBXcoreStructV03.rng")).assertValid(current)
     etree.RelaxNG(schema("TBXBasicRNGV02.rng")).assertValid(martif)
     etree.DTD(str(shared_data / "tbx/TBXBasiccoreStructV02.dtd")).assertValid(martif)
@@ -123,7 +131,7 @@ def test_tbx_is_valid_by_the_official_schemas(shared_data):
     rules = rules.replace("matches(@target,'https?://.+')", "starts-with(@target,'http')")
     dialect = isoschematron.Schematron(etree.fromstring(rules), validate_schema=False)
     dialect.assertValid(current)
-    assert not dialect.validate(etree.fromstring(written("tbx").replace(b"-admn-sts", b"")))
+    assert not dialect.validate(etree.fromstring(tbx.replace(b"-admn-sts", b"")))
 
 
 class Unit2019(tbxunit):

@@ -11,6 +11,7 @@ from termloom.pipeline.checks.candidates import measure_candidates
 from termloom.pipeline.checks.documents import measure_documents
 from termloom.pipeline.checks.scores import TOP, Ranking, measure_scores
 from termloom.pipeline.checks.suites import judge
+from termloom.pipeline.checks.translations import measure_translations
 from termloom.pipeline.ingest import Ingested
 from termloom.pipeline.lists import StoredList
 from termloom.pipeline.preprocess import Preprocessed
@@ -19,7 +20,8 @@ from termloom.pipeline.score import Scored, score_table
 from termloom.pipeline.workspace import StageResult
 from termloom.store import reports, runs, terms
 from termloom.store.mongo import Database, Document, open_corpus
-from termloom.store.views import CANDIDATES
+from termloom.store.translations import UNITS
+from termloom.store.views import CANDIDATES, TRANSLATIONS
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +47,7 @@ def check_documents(run: Run) -> Checked:
 
 
 def check_scores(run: Run) -> Checked:
-    """Check the candidates and every metric's scores."""
+    """Check the candidates, every metric's scores, and the translations."""
     with open_corpus(run.mongo_uri, run.corpus.name) as database:
         checked = _report(database, run, _results(database, run))
     return _raise_if_blocked(run.record(checked, "scores"))
@@ -101,7 +103,17 @@ def _results(database: Database, run: Run) -> dict[str, Measurements]:
         shown=counted.shown,
         stored=stored(CANDIDATES),
     )
-    return {"candidates": candidates, "scores": measure_scores(run.engine, rankings)}
+    measured = {"candidates": candidates, "scores": measure_scores(run.engine, rankings)}
+    if run.corpus.target:
+        previous = (runs.find_run(database, run.base) or {}).get("translations") or {}
+        measured["translations"] = measure_translations(
+            run,
+            top=rankings[0].top,
+            stored_terms=stored(TRANSLATIONS),
+            stored_units=stored(UNITS),
+            previous_units=previous.get("units"),
+        )
+    return measured
 
 
 def _as_terms(rows: nw.LazyFrame) -> nw.LazyFrame:

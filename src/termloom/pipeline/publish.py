@@ -11,11 +11,12 @@ from termloom.pipeline.lists import StoredList
 from termloom.pipeline.preprocess import Preprocessed
 from termloom.pipeline.run import Run
 from termloom.pipeline.score import Scored
+from termloom.pipeline.stored_translations import StoredTranslations
 from termloom.pipeline.workspace import StageResult
 from termloom.store import runs
 from termloom.store.mongo import Database, open_corpus
 from termloom.store.retention import prune
-from termloom.store.views import follow_pointer
+from termloom.store.views import TRANSLATIONS, follow_pointer
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def _swap(database: Database, run: Run) -> bool:
                 f"run {run.id} failed check_{stage} and cannot be published; see the quality report"
             )
     runs.record(database, run.id, **_run_record(run))
-    return runs.swap_pointer(database, run.id, [*run.corpus.metrics, *run.corpus.lists])
+    views = [*run.corpus.metrics, *run.corpus.lists, *([TRANSLATIONS] if run.corpus.target else [])]
+    return runs.swap_pointer(database, run.id, views)
 
 
 def _run_record(run: Run) -> runs.PublishedRecord:
@@ -74,6 +76,9 @@ def _run_record(run: Run) -> runs.PublishedRecord:
     pairs = {
         n: run.result(StoredList, COLLOCATION_METRICS[n].collection) for n in corpus.collocations
     }
+    translations = None
+    if corpus.target:
+        translations = {"language": corpus.target, **vars(run.result(StoredTranslations))}
     return runs.PublishedRecord(
         documents=counted.documents,
         words=counted.words,
@@ -86,4 +91,5 @@ def _run_record(run: Run) -> runs.PublishedRecord:
             name: {"rows": each.rows, "leading_frequency": each.leading_frequency}
             for name, each in pairs.items()
         },
+        translations=translations,
     )

@@ -13,6 +13,7 @@ from termloom.pipeline.publish import publish
 from termloom.pipeline.run import Run
 from termloom.pipeline.score import score
 from termloom.pipeline.stored_findings import check_glossary
+from termloom.pipeline.stored_translations import store_translations
 
 STAGES: dict[str, Callable[..., Any]] = {
     "ingest": ingest_changes,
@@ -22,6 +23,7 @@ STAGES: dict[str, Callable[..., Any]] = {
     "store_examples": store_examples,
     "store_keywords": store_keywords,
     "store_collocations": store_collocations,
+    "store_translations": store_translations,
     "check_scores": check_scores,
     "publish": publish,
     "check_glossary": check_glossary,

@@ -21,6 +21,8 @@ def ranking_tasks(corpus: Corpus) -> Tasks:
     tasks |= {f"keywords_{metric}": ["store_keywords", metric] for metric in corpus.keywords}
     if corpus.collocations:
         tasks["collocations"] = ["store_collocations"]
+    if corpus.target:
+        tasks["translations"] = ["store_translations"]
     return tasks | {"examples": ["store_examples"]}
 
 

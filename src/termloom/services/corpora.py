@@ -10,7 +10,8 @@ from termloom.sources.locations import redacted
 
 def check_corpus(corpus: Corpus) -> None:
     """Check the sources and other files now, so that a mistake does not fail a nightly refresh."""
-    for source, files in find_files(corpus.sources).items():
+    sources = [*corpus.sources, *([corpus.target_source] if corpus.target_source else [])]
+    for source, files in find_files(sources).items():
         if not files:
             raise TermloomError(f"{redacted(source)} holds no files; check the path")
     if corpus.reference:
