@@ -11,6 +11,7 @@ from termloom.glossary.entries import Entry, Variant
 from termloom.glossary.inflections import without_inflections
 from termloom.glossary.ranked import FoundTranslation, RankedTerms
 from termloom.glossary.snapshot import Glossary
+from termloom.glossary.translations import translations_of
 from termloom.methods.terms.contexts import Context
 from termloom.text.keys import concept
 
@@ -35,10 +36,21 @@ class Article:
 
     @property
     def languages(self) -> dict[str, list[Variant]]:
-        """The variants of each language, with the headword's language first."""
+        """The variants of each language, with the headword's language first.
+
+        Found translations stand in for a language in which nobody has chosen one.
+        """
         found: dict[str, list[Variant]] = {}
         for variant in self.entry.variants:
             found.setdefault(variant.language, []).append(variant)
+        chosen = {v.language for v in self.entry.translations if v.usage != "deprecated"}
+        for each in translations_of(self.entry, self.found_translations):
+            if each.usage is None and each.language not in chosen:
+                variants = found.setdefault(each.language, [])
+                if any(variant.usage == "preferred" for variant in variants):
+                    variants.append(Variant(each.text, each.language))
+                else:
+                    variants.insert(0, Variant(each.text, each.language, "preferred"))
         return found
 
 
