@@ -12,6 +12,7 @@ from termloom.methods.terms.tables import TERMS
 from termloom.pipeline.changed_files import ingest_changes
 from termloom.pipeline.check import Checked
 from termloom.pipeline.corpus import Corpus
+from termloom.pipeline.definitions import define_terms
 from termloom.pipeline.examples import store_examples
 from termloom.pipeline.lists import store_collocations, store_keywords
 from termloom.pipeline.preprocess import Preprocessed, preprocess
@@ -138,7 +139,7 @@ class Stored:
             (folder / f"{number}.txt").write_text(text, encoding="utf-8")
         usual = {"sources": [str(folder)], "language": "en", "metrics": ["termhood", "c_value"]}
         run = self.start(run_id, **usual | settings)
-        for stage in (ingest_changes, preprocess, store_examples):
+        for stage in (ingest_changes, preprocess, store_examples, define_terms):
             stage(run)
         for metric in run.corpus.metrics:
             score(run, metric)

@@ -17,6 +17,7 @@ from termloom.glossary.entries import TEXTS, Decision, Entry, Variant
 from termloom.glossary.importing import read_glossary
 from termloom.glossary.writing import write_glossary
 from termloom.methods.terms.contexts import Context
+from termloom.methods.terms.definitions import FoundDefinition
 from tests.glossary.desk import Desk
 
 ODD = '=R&D <b> "x" \\ ]]> 酒'
@@ -34,10 +35,15 @@ FULL = Entry(
     subject="cardiology",
     part_of_speech="noun",
     other_definitions={"de": "Eine Schwäche."},
+    definition_source="a.pdf, p. 2",
 )
 ARTICLES = [
     Article(FULL, "accepted", 1, 9, [Context("In\x0b", "heart failure", " it fails.", "a.txt")]),
-    Article(Entry("2", (Variant(ODD, "en", "preferred"),)), "undecided"),
+    Article(
+        Entry("2", (Variant(ODD, "en", "preferred"),)),
+        "undecided",
+        found_definitions=[FoundDefinition(ODD, f"It is {ODD}.", "b.pdf", "b.pdf", 3)],
+    ),
     Article(
         Entry("3", (Variant("mild", "en", "preferred"),), part_of_speech="adjective"), "rejected"
     ),
@@ -67,6 +73,7 @@ CATEGORIES = {
     "termSec termNote termType": "fullForm|acronym|abbreviation|shortForm|variant|phrase",
     "termSec termNote administrativeStatus": "(preferred|admitted|deprecated)Term-admn-sts",
     "descripGrp descrip context": ".+",
+    "descripGrp descrip definition": ".+",
     "descripGrp admin source": ".+",
     "transacGrp transac transactionType": "origination|modification",
     "transacGrp transacNote responsibility": ".+",

@@ -13,6 +13,7 @@ from termloom.glossary.ranked import FoundTranslation, RankedTerms
 from termloom.glossary.snapshot import Glossary
 from termloom.glossary.translations import translations_of
 from termloom.methods.terms.contexts import Context
+from termloom.methods.terms.definitions import FoundDefinition
 from termloom.text.keys import concept
 
 _BATCH_ENTRIES = 2_000
@@ -29,6 +30,12 @@ class Article:
     contexts: list[Context] = field(default_factory=list)
     corpus_part_of_speech: str = "noun"
     found_translations: Sequence[FoundTranslation] = ()  # best first
+    found_definitions: Sequence[FoundDefinition] = ()  # best first
+
+    @property
+    def found_definition(self) -> FoundDefinition | None:
+        """The one that an export offers. The entry's own definition takes its place."""
+        return None if self.entry.definition else next(iter(self.found_definitions), None)
 
     @property
     def part_of_speech(self) -> str:
@@ -87,6 +94,7 @@ def _reviewed(
                 described.contexts,
                 described.part_of_speech,
                 described.translations,
+                described.definitions,
             )
 
 
@@ -106,4 +114,5 @@ def _drafts(glossary: Glossary, ranking: RankedTerms, contexts: int) -> Iterator
                 described.contexts,
                 described.part_of_speech,
                 described.translations,
+                described.definitions,
             )

@@ -1,5 +1,6 @@
 """An entry: what people have said about one concept, and who said it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from termloom.glossary import MAX_VARIANTS, Status, Usage, Verdict, status_of
 TEXTS = ("definition", "note", "subject", "part_of_speech")
 # In `set_by`, this and a language's code name the definition in that language.
 OTHER_DEFINITION = "definition in "
+ADAPTED_FROM = "adapted from "
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Entry:
     removed: tuple[str, ...] = ()
     # The language and spelling of each translation that was removed as wrong, or corrected.
     removed_translations: tuple[tuple[str, str], ...] = ()
+    # Where the definition is quoted from, if it was adopted or its file named a source.
+    definition_source: str = ""
     last_change: Author | None = field(default=None, compare=False)
 
     @property
@@ -96,7 +100,18 @@ class Entry:
         if value == getattr(self, name):
             return self
         changed: dict[str, Any] = {name: value, "set_by": {**self.set_by, name: by}}
+        if name == "definition":
+            changed["definition_source"] = self._source_of_rewritten(value)
         return replace(self, **changed)
+
+    def _source_of_rewritten(self, text: str) -> str:
+        """An edited definition is no longer a quotation, and a new one owes the source nothing."""
+        old, new = (set(re.findall(r"\w+", each.lower())) for each in (self.definition, text))
+        if not self.definition_source or 2 * len(old & new) < min(len(old), len(new)) or not new:
+            return ""
+        if old == new:  # only a capital or a full stop was added
+            return self.definition_source
+        return ADAPTED_FROM + self.definition_source.removeprefix(ADAPTED_FROM)
 
     def with_other_definition(self, language: str, text: str, by: str) -> Self:
         return replace(

@@ -1,7 +1,7 @@
 """The rows of one extraction as a glossary, with no store."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import polars as pl
@@ -11,6 +11,7 @@ from termloom.glossary.ranked import Description, TermTable
 from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.contexts import Passages, cut_examples, describe, passage_texts
+from termloom.methods.terms.definitions import FoundDefinition
 from termloom.text.languages import find_language
 
 
@@ -37,7 +38,14 @@ class ExtractedTerms(TermTable):
         uses = wanted.join(self.uses, on="key", how="left", maintain_order="left")
         places = [(numbers or [])[: 3 * contexts] for numbers in uses["places"].to_list()]
         sentences = cut_examples(places, self.passages, find_language(self.language))
-        return list(map(Description, uses["part_of_speech"].fill_null("noun"), sentences))
+        descriptions = list(map(Description, uses["part_of_speech"].fill_null("noun"), sentences))
+        if "definitions" not in self.rows:
+            return descriptions
+        found = wanted.join(self.rows, on="key", how="left", maintain_order="left")["definitions"]
+        return [
+            replace(described, definitions=[FoundDefinition(**each) for each in own or ()])
+            for described, own in zip(descriptions, found.to_list(), strict=True)
+        ]
 
 
 def extracted_articles(evidence: Evidence, rows: pl.DataFrame, examples: int) -> Iterator[Article]:

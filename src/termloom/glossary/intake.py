@@ -262,7 +262,12 @@ class _Row:
             if not theirs or self._is_known(name, ours, theirs):
                 continue
             if not ours or self._overwrites(title, ours, theirs):
+                source = self.row.definition_source
+                # A source that we had already belongs to our text, and not to the file's.
+                is_new = name == "definition" and source != self.entry.definition_source
                 self.entry = self.entry.with_text(name, theirs, self.by)
+                if source and is_new:
+                    self.entry = replace(self.entry, definition_source=source)
                 self.changes.append(f"{title} is now {_quoted(theirs)}")
         for language, theirs in self.row.other_definitions.items():
             ours = self.entry.other_definitions.get(language, "")

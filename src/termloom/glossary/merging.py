@@ -53,6 +53,7 @@ def joined(first: Entry, second: Entry) -> Entry:
     return (
         replace(
             merged,
+            definition_source=_both(first.definition_source, second.definition_source, "; "),
             decisions=tuple(dict.fromkeys(first.decisions + second.decisions)),
             removed_translations=tuple(
                 dict.fromkeys(first.removed_translations + second.removed_translations)

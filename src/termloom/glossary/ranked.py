@@ -8,6 +8,7 @@ from typing import Any, Protocol, Self
 import polars as pl
 
 from termloom.methods.terms.contexts import Context
+from termloom.methods.terms.definitions import FoundDefinition
 from termloom.text.keys import concept
 
 # A term as `extract` gives it.
@@ -41,6 +42,7 @@ class Description:
     part_of_speech: str = "noun"
     contexts: list[Context] = field(default_factory=list)
     translations: Sequence[FoundTranslation] = ()  # best first
+    definitions: Sequence[FoundDefinition] = ()  # best first
 
 
 class RankedTerms(Protocol):

@@ -7,6 +7,7 @@ from html import escape
 
 from termloom.glossary import Heading
 from termloom.glossary.articles import Article
+from termloom.glossary.found_definitions import FOUND_IN_TEXT
 
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
@@ -54,6 +55,9 @@ def _article(article: Article) -> str:
         f"<cite>{escape(example.source)}</cite></li>"
         for example in article.contexts
     )
+    if found := article.found_definition:
+        quoted = f"<q>{escape(found.text)}</q> <cite>{escape(found.citation)}</cite>"
+        examples = f"<li><small>{FOUND_IN_TEXT}</small>{quoted}</li>{examples}"
     return (
         f'<article data-forms="{" ".join(forms)}"><small>{article.rank}.</small> '
         f"<h2>{headword}</h2> <small>{' · '.join(facts)}</small><ul>{examples}</ul></article>\n"

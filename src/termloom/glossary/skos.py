@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from termloom.glossary import Heading
 from termloom.glossary.articles import Article
+from termloom.glossary.found_definitions import FOUND_IN_TEXT
 from termloom.glossary.tbx import STATUS_NOTE
 
 LEXINFO = "http://www.lexinfo.net/ontology/3.0/lexinfo#"
@@ -26,9 +27,15 @@ def as_skos(articles: Iterable[Article], heading: Heading) -> Iterator[str]:
         f"<{scheme}> a skos:ConceptScheme ; dct:title {literal(heading.title)} .\n"
     )
     for article in articles:
-        entry = article.entry
+        entry, found = article.entry, article.found_definition
         texts = [
             ("skos:definition", entry.definition),
+            ("dct:source", entry.definition_source),
+            # As skos:definition it would pass for one that a person has approved.
+            (
+                "skos:editorialNote",
+                f"{FOUND_IN_TEXT}“{found.text}” ({found.citation})" if found else "",
+            ),
             ("skos:note", entry.note),
             ("dct:subject", entry.subject or heading.subject),
             ("skos:editorialNote", STATUS_NOTE + article.status),

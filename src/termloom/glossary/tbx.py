@@ -8,6 +8,7 @@ from html import escape
 from termloom.glossary import Heading
 from termloom.glossary.articles import Article
 from termloom.glossary.entries import Variant
+from termloom.glossary.found_definitions import FOUND_IN_TEXT, found_id
 
 STATUS_NOTE = "Review status: "
 DEFAULT_SUBJECT = "Default subject field: "
@@ -48,7 +49,7 @@ def as_tbx(articles: Iterable[Article], heading: Heading, *, martif: bool = Fals
 def _about(article: Article, heading: Heading) -> Iterator[str]:
     entry = article.entry
     yield _leaf("descrip", entry.subject or heading.subject, "subjectField")
-    yield _leaf("descrip", entry.definition, "definition")
+    yield _definition(article)
     yield _leaf("note", entry.note)
     # TBX-Basic has no data category for how far an entry's review has come.
     if article.status != "accepted":
@@ -59,6 +60,18 @@ def _about(article: Article, heading: Heading) -> Iterator[str]:
             f"{_leaf('transacNote', decision.by, 'responsibility')}"
             f"<date>{decision.at:%Y-%m-%d}</date></transacGrp>"
         )
+
+
+def _definition(article: Article) -> str:
+    entry = article.entry
+    definition, source = _leaf("descrip", entry.definition, "definition"), entry.definition_source
+    if found := article.found_definition:
+        marked = f'<descrip id="{found_id(entry.id, NOT_XML.sub(" ", found.text))}"'
+        definition = _leaf("descrip", found.text, "definition").replace("<descrip", marked, 1)
+        source = FOUND_IN_TEXT + found.citation
+    if not source:
+        return definition
+    return f"<descripGrp>{definition}{_leaf('admin', source, 'source')}</descripGrp>"
 
 
 def _terms(article: Article, variants: list[Variant]) -> Iterator[str]:

@@ -121,6 +121,12 @@ def _fields(entry: Entry) -> Fields:
             ("decision", (d.by, d.verdict, d.at)): _same_decisions(entry, d)
             for d in entry.decisions
         },
+        # Under its text, so that a source never ends up with another definition.
+        **(
+            {("source", entry.definition): entry.definition_source}
+            if entry.definition_source
+            else {}
+        ),
         **{("removed", text): text for text in entry.removed},
         **{("removed translation", pair): pair for pair in entry.removed_translations},
     }
@@ -155,6 +161,7 @@ def _assembled(now: Entry, fields: Fields) -> Entry:
         set_by={name: by for name, (_, by) in texts.items() if by},
         removed=tuple(of_kind("removed")),
         removed_translations=tuple(of_kind("removed translation")),
+        definition_source=of_kind("source").get(values.get("definition"), ""),
         **values,
     )
     return entry.reconciled()

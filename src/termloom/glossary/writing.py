@@ -24,6 +24,7 @@ COLUMNS = pl.Schema(
         "decided_by": pl.String(),
         "decided_at": pl.String(),
         "id": pl.String(),  # lets an import find the entry again
+        **dict.fromkeys(["definition_source", "found_definition", "found_in"], pl.String()),
     }
 )
 TABLE_COLUMNS = ("rank", "term", "status", "frequency", "acronyms", "definition")
@@ -54,6 +55,7 @@ def _tables(articles: Iterator[Article], heading: Heading) -> Iterator[pl.DataFr
 def as_row(article: Article, heading: Heading) -> dict[str, Any]:
     entry, others = article.entry, article.entry.in_language(article.entry.language)[1:]
     example = next(iter(article.contexts), None)
+    found = article.found_definition
     latest = max(entry.decisions, key=lambda decision: decision.at, default=None)
     return {
         "term": entry.headword,
@@ -73,4 +75,7 @@ def as_row(article: Article, heading: Heading) -> dict[str, Any]:
         "decided_by": latest and latest.by,
         "decided_at": latest and latest.at.isoformat(timespec="seconds"),
         "id": ID_PREFIX + entry.id,
+        "definition_source": entry.definition_source or None,
+        "found_definition": found and found.text,
+        "found_in": found and found.citation,
     }

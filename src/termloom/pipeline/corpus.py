@@ -27,6 +27,7 @@ class Corpus(CorpusSettings, PairOptions):
     metrics: Annotated[Names[MetricName], Field(min_length=1)] = DEFAULT_METRICS
     keywords: Names[KeywordMetricName] = ()
     collocations: Names[CollocationMetricName] = ()
+    definitions: bool = True
 
     @property
     def lists(self) -> list[str]:

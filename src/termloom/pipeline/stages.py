@@ -6,6 +6,7 @@ from typing import Any
 
 from termloom.pipeline.changed_files import ingest_changes
 from termloom.pipeline.check import audit, check_documents, check_scores
+from termloom.pipeline.definitions import define_terms
 from termloom.pipeline.examples import store_examples
 from termloom.pipeline.lists import store_collocations, store_keywords
 from termloom.pipeline.preprocess import preprocess
@@ -21,6 +22,7 @@ STAGES: dict[str, Callable[..., Any]] = {
     "preprocess": preprocess,
     "score": score,
     "store_examples": store_examples,
+    "define_terms": define_terms,
     "store_keywords": store_keywords,
     "store_collocations": store_collocations,
     "store_translations": store_translations,

@@ -4,6 +4,7 @@ To add a task, put its function in `stages.STAGES` and name it in `ranking_tasks
 imports no stage, because Airflow imports it whenever it reads the DAGs.
 """
 
+from termloom.config.languages import NAMES
 from termloom.pipeline.corpus import Corpus
 
 # For each task's id: its stage, then the stage's arguments.
@@ -19,6 +20,8 @@ def ranking_tasks(corpus: Corpus) -> Tasks:
     """The tasks that a corpus's settings ask for. Each needs only what `preprocess` has saved."""
     tasks = {f"score_{metric}": ["score", metric] for metric in corpus.metrics}
     tasks |= {f"keywords_{metric}": ["store_keywords", metric] for metric in corpus.keywords}
+    if corpus.definitions and corpus.language_code in NAMES:
+        tasks["definitions"] = ["define_terms"]
     if corpus.collocations:
         tasks["collocations"] = ["store_collocations"]
     if corpus.target:

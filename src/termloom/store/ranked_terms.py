@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from termloom.glossary.ranked import Description, Row
 from termloom.methods.terms.tables import TERMS
 from termloom.store import details, runs, translations
+from termloom.store.definitions import found_definitions
 from termloom.store.mongo import Database, Document, only
 from termloom.store.results import HAS_ACRONYMS
 
@@ -54,14 +55,16 @@ class RunTerms:
 
     def describe(self, keys: Sequence[str], contexts: int) -> list[Description]:
         described = details.described(self.database, self.run, keys, contexts)
+        definitions = found_definitions(self.database, self.run["_id"], keys)
         translated = translations.translated_rows(self.database, self.run, keys)
         return [
             Description(
                 about.get("part_of_speech", "noun"),
                 sentences,
                 translations.found_in(self.run, translated.get(key)),
+                found,
             )
-            for key, (about, sentences) in zip(keys, described, strict=True)
+            for key, (about, sentences), found in zip(keys, described, definitions, strict=True)
         ]
 
 

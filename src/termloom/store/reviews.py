@@ -9,6 +9,7 @@ from termloom.errors import UsageError
 from termloom.glossary import (
     Status,
     Verdict,
+    adopting,
     deciding,
     editing,
     intake,
@@ -71,6 +72,11 @@ class Reviewer:
         return self._commit(
             change, lambda g: translating.choose(g, change.author, key, entry_id, asked)
         )
+
+    def adopt(self, key: str, entry_id: str | None, text: str, was: str = "") -> Outcome:
+        change = self._change()
+        rule = partial(adopting.adopt, key=key, entry_id=entry_id, text=text, was=was)
+        return self._commit(change, lambda glossary: rule(glossary, change.author))
 
     def merge(self, keys: Sequence[str]) -> Outcome:
         return self._commit(self._change(), lambda glossary: merging.merge(glossary, keys))

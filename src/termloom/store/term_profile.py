@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from termloom.glossary import status_of
+from termloom.glossary.adopting import offered
 from termloom.glossary.entries import Entry
 from termloom.glossary.learning import signals_of
 from termloom.glossary.snapshot import Glossary
@@ -42,6 +43,9 @@ def read_term(uri: str, corpus_name: str, key: str, run_id: str | None = None) -
             "row": row,
             "status": status_of(map(glossary.status, entries)),
             "entries": [as_json(glossary, entry) for entry in entries],
+            "definitions": {
+                entry.id: list(map(asdict, offered(glossary, entry))) for entry in entries
+            },
             "other_senses": _other_senses(glossary, entries[0]),
             "part_of_speech": about.get("part_of_speech", "noun"),
             **_scores(database, run, own),

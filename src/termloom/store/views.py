@@ -5,6 +5,7 @@ from pymongo.errors import OperationFailure
 from termloom.methods.collocations.tables import COLLOCATIONS
 from termloom.methods.terms.tables import REFERENCE_FREQUENCY, TERMS
 from termloom.store import runs
+from termloom.store.definitions import DEFINITIONS
 from termloom.store.mongo import HEADWORD, Database, Document
 
 CANDIDATES = "candidates"
@@ -26,6 +27,9 @@ def _show(database: Database, run_id: str, metrics: list[str]) -> None:
     pipelines = {name: _ranked(name, labelled) for name in metrics}
     added = {"key": "$_id", "headword": HEADWORD, **labelled}
     pipelines[CANDIDATES] = [{"$set": added}, {"$unset": ["_id", "concept"]}]
+    defined = runs.collection(database, run_id, DEFINITIONS).name
+    if database.list_collection_names(filter={"name": defined}):
+        pipelines[DEFINITIONS] = [{"$set": labelled}, {"$unset": ["_id", "concept"]}]
 
     for name, pipeline in pipelines.items():
         view = {"viewOn": runs.collection(database, run_id, name).name, "pipeline": pipeline}

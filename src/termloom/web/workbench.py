@@ -9,6 +9,7 @@ from termloom.store.queue import read_queue
 from termloom.store.term_profile import read_term
 from termloom.web.access import CorpusName, MongoUri
 from termloom.web.corpus_page import Page
+from termloom.web.definitions import queue_definitions
 from termloom.web.parameters import (
     Key,
     PageNumber,
@@ -25,10 +26,19 @@ def queue_page(show: Page, corpus: CorpusName, uri: MongoUri, page: PageNumber =
     terms = read_queue(uri, corpus, Paging(page).offset, PAGE_ROWS)
     keys = [row["key"] for row in terms.rows]
     with open_corpus(uri, corpus) as database:
-        found = details.described(database, runs.find_run(database, terms.run_id) or {}, keys, 1)
+        run = runs.find_run(database, terms.run_id) or {}
+        found = details.described(database, run, keys, 1)
+        definitions = queue_definitions(database, run, keys)
     examples = {key: cut for key, (_, cut) in zip(keys, found, strict=True)}
     paging = Paging(page, terms.total)
-    return show("review.html", section="review", terms=terms, examples=examples, paging=paging)
+    return show(
+        "review.html",
+        section="review",
+        terms=terms,
+        examples=examples,
+        definitions=definitions,
+        paging=paging,
+    )
 
 
 @router.get("/term")

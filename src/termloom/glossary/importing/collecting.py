@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
-from termloom.glossary import tidy
+from termloom.glossary import TERM_CHARACTERS, tidy
 from termloom.glossary.importing.records import (
     UNKNOWN_LANGUAGE,
     FileEntry,
@@ -38,6 +38,7 @@ class EntryParts:
     subjects: list[str] = field(default_factory=list)
     part_of_speech: str = ""
     default_subject: str = ""
+    definition_source: str = ""
 
     def entry(self, language: str) -> FileEntry:
         variants = sorted(_distinct(self.variants), key=lambda found: found.language != language)
@@ -56,6 +57,7 @@ class EntryParts:
             subject=_joined(self.subjects, "; "),
             part_of_speech=_part_of_speech(self.part_of_speech),
             default_subject=self.default_subject or None,
+            definition_source=self.definition_source[:TERM_CHARACTERS] or None,
         )
 
 

@@ -27,6 +27,7 @@ _HEADINGS = {
     "deprecated": "deprecated forbidden deprecatedterm deprecatedterms forbiddenterm "
     "forbiddenterms donotuse avoid",
     "definition": "definition definitions description meaning définition definitie definición",
+    "definition_source": "definitionsource",
     "note": "note notes comment comments remark remarks",
     "subject": "subjectfield subject domain",
     "default_subject": "defaultsubject",

@@ -31,6 +31,7 @@ class FileEntry:
     subject: str | None = None
     part_of_speech: FilePartOfSpeech | None = None
     default_subject: str | None = None  # what Termloom's export wrote where an entry had none
+    definition_source: str | None = None
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,8 @@ def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> None:
                 terms[about] = replace(terms[about], usage=_usage(column))
         elif column.field == "definition":
             parts.definitions[code if column.language or named else UNKNOWN_LANGUAGE].append(text)
+        elif column.field == "definition_source":
+            parts.definition_source = text
         elif column.field == "note":
             parts.notes.append(text)
         elif column.field == "subject":

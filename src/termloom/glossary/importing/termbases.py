@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element, ParseError
 
+from termloom.glossary import tidy
+from termloom.glossary.entries import ADAPTED_FROM
+from termloom.glossary.found_definitions import FOUND_IN_TEXT, is_unadopted
 from termloom.glossary.importing.collecting import EntryParts, Reading
 from termloom.glossary.importing.records import UNKNOWN_LANGUAGE, FileEntry, FileVariant
 from termloom.glossary.importing.statuses import Mark, read_flag, read_mark
@@ -42,6 +45,7 @@ class _Value:
     field: str
     text: str
     language: str | None
+    source: str = ""  # of a definition
 
 
 @dataclass(frozen=True)
@@ -114,6 +118,8 @@ def _read_texts(
         if value.field == "definition":
             language = value.language or file_language or UNKNOWN_LANGUAGE
             parts.definitions[language].append(value.text)
+            if language in (reading.language, UNKNOWN_LANGUAGE):
+                parts.definition_source = parts.definition_source or value.source
         elif value.field == "id":
             parts.id = value.text
         elif value.language not in (None, reading.language):
@@ -172,11 +178,20 @@ def _values(element: Element, language: str | None, wrapped: bool) -> Iterator[_
         category = (key[0].text if key else child.get("type")) or ""
         if field := _FIELDS.get(fold(category)) or _FIELDS.get(fold(name)):
             text = "".join((value[0] if value else child).itertext()).strip()
-            if text:
+            source = _source(element) if field == "definition" else ""
+            if text and not is_unadopted(text, source, child.get("id", "")):
                 text = _unwrapped(text) if wrapped else text
-                yield _Value(field, text, _language(child) or language)
+                source = source.replace(FOUND_IN_TEXT, ADAPTED_FROM)
+                yield _Value(field, text, _language(child) or language, source)
         elif name not in below:
             yield from _values(child, _language(child) or language, wrapped)
+
+
+def _source(group: Element) -> str:
+    """The source that stands beside a definition in its `descripGrp`."""
+    beside = group if local_name(group) == "descripGrp" else ()
+    sources = (child for child in beside if (child.get("type") or local_name(child)) == "source")
+    return next((tidy("".join(source.itertext())) for source in sources), "")
 
 
 def _unwrapped(text: str) -> str:

@@ -1,4 +1,5 @@
 // Reviewing by keyboard or button: on a list's selected rows, else its current row, or on one term.
+import { adoptDefinition } from "./definitions.js";
 import { sentence } from "./elements.js";
 import { discardUnsaved, editsOf, keepUnsaved, markSaved, restoreUnsaved, showClashes } from "./entry.js";
 import { showPreview } from "./preview.js";
@@ -138,6 +139,7 @@ const ACTIONS = {
   rejected: () => decide("rejected"),
   undecided: () => decide("undecided"),
   undo,
+  adopt: (button) => adoptDefinition(button, { api, term, row: current(), send, change }),
   merge() {
     const keys = selected().map((row) => row.dataset.key);
     if (keys.length < 2) say("select two or more terms to merge; the first gives the headword", true);

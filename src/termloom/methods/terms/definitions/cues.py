@@ -79,7 +79,7 @@ class Cues:
         # At the start of a sentence the first letter is a capital, so it is left out.
         opening = "|".join(" ".join(words)[1:] for words in self.of("we_call", "defines"))
         insertion = self.regex("a", "the", "or", "which", "in_which", "that_is")
-        return rf"[ ,(]{verbs}[ ,:]|^.(?:{opening}) |(?:[,;] |\(){insertion}[ ,]|{_ASIDE}"
+        return rf"[ ,(]{verbs}[ ,:;.)]|^.(?:{opening}) |(?:[,;] |\(){insertion}[ ,]|{_ASIDE}"
 
 
 _ENGLISH = Cues(

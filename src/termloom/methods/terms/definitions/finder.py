@@ -42,7 +42,7 @@ EVERYDAY_WORD = {4.3: -0.9, 5.0: -1.2}
 _OPENING_QUOTES = "\"'“„‘«"
 _CLOSING_QUOTES = "\"'”“’»"
 _LOOSE_END = re.compile(r"(?:; \w{1,4}|[\s,;:.—–-]+)$")
-_MAY_HOLD_A_LIST = r"""\n\n.*\n\n|(?:^|\n|[.;:)] )(?:\w+ ){0,2}["'“„‘‚«‹»]"""
+_MAY_HOLD_A_LIST = r"""\n\n(?:.*\n\n|.{0,80}(?::| [–—-] ))|["“„‘‚«‹»]|(?:^|\s)'\w"""
 _CHECKED_CHARACTERS = 200
 
 

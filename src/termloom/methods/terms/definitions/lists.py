@@ -169,12 +169,20 @@ class ListReader:
             stop = following.get((True, ""), len(layout.text))
             limits.append(min(following.get(kind, stop), stop))
             following[kind] = item.start
-        covered = 0
+        covered = last_cell = 0
         for item, limit in zip(items, reversed(limits), strict=True):
             if item.start >= covered and item.body < limit:
                 end = layout.item_end(item.body, limit, item.number)
                 if item.form in ("stated", "quoted"):
                     covered = end
+                elif item.form == "cell":
+                    # Cells take turns, and a definition has more words than its term.
+                    spaces = layout.text.count(" ", item.start, item.body)
+                    if item.start < last_cell or layout.text.count(" ", item.body, end) <= max(
+                        spaces, 1
+                    ):
+                        continue
+                    last_cell = end
                 yield item, end
 
     def _continues(self, layout: Layout, last: Item, end: int, item: Item) -> bool:

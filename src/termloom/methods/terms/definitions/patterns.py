@@ -34,7 +34,7 @@ _REST = r"[^;]+?(?=;|,[cs][ad]?[NPAE]+[BM]|\.?$)"
 _INSERTION = r"(?:[^;()-]|\([^()]*\))*?(?=,[Rj]*[VXBbMF]|[;)-]|\.?$)"
 _PHRASE = "[NPAERzn']*[NP](?:(?:[opc]|[wW][XB]?R?[VE]|E)[pRo]?[adte]?[NPAERzn']*[NPA]){0,4}"
 # Words with no verb of their own, unless in a relative clause, and no part of a series.
-_VERBLESS = r"(?=(?:R?[AEz],)?[^VXBbMF,;()-]{2,}?(?:[wW]|[.;()-]|$|,(?![ad]?[NPAE]+[,c]|[cO])))"
+_VERBLESS = r"(?=(?:R?[AEz],)?[^VXBbMF,;()-]+?(?:[wW]|[.;()-]|$|,(?![ad]?[NPAE]+[,c]|[cO])))"
 _DEFINED_FIRST = (
     rf"(?:{_START}(?:[Rjcpz][^,]{{0,4}},)?|[;:]|,[cs])(?P<text>(?:(?!,[cs])[^;:C]){{2,}}?),?"
 )
@@ -77,7 +77,7 @@ PATTERNS = (
     # We define osmosis as …
     Pattern(1.0, f"H{_SUBJECT}{_ASIDE}S(?P<text>{_REST})"),
     # On appelle osmose …
-    Pattern(1.5, f"L{_SUBJECT}{_ASIDE}[,:Sp]?(?P<text>[ady]{_REST})"),
+    Pattern(1.5, f"L[ad]?(?P<subject>[NPAEV][NPAEn]{{0,4}}(?:o[NPAE]{{1,3}})?){_ASIDE}[,:Sp]?(?P<text>[ady]{_REST})"),
     # By osmosis we mean …; unter Osmose versteht man …
     Pattern(1.8, f"{_CLAUSE}[pS]{_SUBJECT}{_ASIDE},?U:?(?P<text>{_REST})"),
     # Als Osmose wird … bezeichnet
