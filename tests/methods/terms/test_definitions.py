@@ -85,7 +85,7 @@ LISTS = {
     ],
     "nl": [
         "In deze wet wordt verstaan onder:\n\na. {afvalstof}: [stof die men weggooit];"
-        "\n\nb. {inzameling}: [het verzamelen van afval, waaronder:\n\n1°. sorteren;\n\n2°. opslaan];"
+        "\n\nb. {inzameling}: [het verzamelen, waaronder:\n\n1°. sorteren;\n\n2°. opslaan];"
         "\n\nc. {makelaar}: [onderneming die de verwijdering regelt].",
     ],
     "es": [

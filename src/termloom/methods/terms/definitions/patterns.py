@@ -17,6 +17,7 @@ from termloom.methods.terms.definitions import Span
 # is dropped later.
 _NOUNS = "[NPAEz][NPAEz'n]{0,5}"
 _LINKED = "(?:[opd]d?[NPAEz]{1,4}){0,3}"
+_SHORT_TERM = "[NPAEVz][NPAEz'n]{0,5}(?:od?[NPAE]{1,4})?"
 _ASIDE = r"(?:\([^()]*\))?"
 # The term stands in one of three groups: as the subject, before the cue, or after it.
 _SUBJECT = f"[ad]?(?P<subject>[NPAEVz][NPAEVz'n]{{0,5}}?{_LINKED})"
@@ -77,7 +78,7 @@ PATTERNS = (
     # We define osmosis as …
     Pattern(1.0, f"H{_SUBJECT}{_ASIDE}S(?P<text>{_REST})"),
     # On appelle osmose …
-    Pattern(1.5, f"L[ad]?(?P<subject>[NPAEV][NPAEn]{{0,4}}(?:o[NPAE]{{1,3}})?){_ASIDE}[,:Sp]?(?P<text>[ady]{_REST})"),
+    Pattern(1.5, f"L[ad]?(?P<subject>{_SHORT_TERM}){_ASIDE}[,:Sp]?(?P<text>[ady]{_REST})"),
     # By osmosis we mean …; unter Osmose versteht man …
     Pattern(1.8, f"{_CLAUSE}[pS]{_SUBJECT}{_ASIDE},?U:?(?P<text>{_REST})"),
     # Als Osmose wird … bezeichnet
