@@ -24,8 +24,8 @@ test: $(INSTALLED) browser ## run the tests; ARGS= goes to pytest
 test-quick: $(INSTALLED) ## run the tests that need no server, browser, fresh install or large corpus
 	$(BIN)/pytest -n 2 --dist worksteal -m "not server and not slow and not faults" $(ARGS)
 
-test-installs: $(INSTALLED) ## also run the platform from a wheel and from a git URL
-	TERMLOOM_TEST_INSTALLS=1 $(BIN)/pytest tests/test_packaging.py
+test-installs: $(INSTALLED) ## also run review and the platform from a wheel and a git URL
+	TERMLOOM_TEST_INSTALLS=1 $(BIN)/pytest tests/test_packaging.py $(ARGS)
 
 faults: $(INSTALLED) ## kill parts of a loopback cluster in mid-write; ARGS="-k datanode" picks one
 	$(BIN)/pytest tests/cluster -m "" --verbose $(ARGS)

@@ -13,14 +13,12 @@ from airflow.sdk import get_current_context
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, AirflowTaskTimeout
 from airflow.sdk.log import redact
 
-from termloom.errors import TermloomError, UnavailableError
+from termloom.errors import TermloomError, UnavailableError, without_url_secrets
 from termloom.pipeline.corpus import Corpus
 
 XCOM_KEY = "failure"
 MARKED_FAILED = "someone marked the run as failed in Airflow; start a new one"
 
-_URL_USER = re.compile(r"(?<=://)[^/\s]*@")
-_URL_PARAMETERS = re.compile(r"(://[^\s?;]*)[?;][^\s=]*=\S*")
 # A command in backticks matches first, so that the options inside it stay as they are.
 _OPTION = re.compile(r"`[^`]*`|(?<!\S)--(?P<option>[a-z][a-z-]*)|^(?P<field>\w+)(?=: )")
 
@@ -100,4 +98,4 @@ def _in_form_terms(message: str, titles: Mapping[str, str | None]) -> str:
 
 def _without_secrets(message: str) -> str:
     """Airflow's own masker knows the passwords of the connections that the task has read."""
-    return str(redact(_URL_PARAMETERS.sub(r"\1", _URL_USER.sub("", message))))
+    return str(redact(without_url_secrets(message)))

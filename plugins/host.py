@@ -26,6 +26,7 @@ from termloom.web.host import JobRun, Schedule
 @dataclass(frozen=True)
 class AirflowLinks:
     base: str  # the path that Airflow is served under
+    standalone = False
 
     def login(self) -> str:
         return f"{self.base}/plugin/terms"

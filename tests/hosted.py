@@ -1,26 +1,33 @@
-"""The pages under a simple host, which needs only MongoDB. tests/web/conftest.py uses it."""
+"""The pages under hosts that need only MongoDB. tests/web/conftest.py uses them.
 
-import socket
+`SimpleHost` behaves as Airflow does, with users and rights. A test marked `both_hosts` also runs
+under the host of `termloom review`.
+"""
+
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from threading import Thread
 from types import SimpleNamespace
 from urllib.parse import quote
 
-import uvicorn
+import pytest
 from fastapi import FastAPI, HTTPException, Request
 
 from termloom.config.jobs import refresh_job
+from termloom.services import local_server
+from termloom.services.local_host import LocalHost
 from termloom.web.app import create_app
 from termloom.web.host import JobRun, Schedule
 
 ROOT = "/prefix/termloom"
 EDITORS = ("editor", "reviewer")
 USERS = (*EDITORS, "viewer")
+both_hosts = pytest.mark.parametrize("host", ["simple", "review"], indirect=True)
 
 
 class Links:
+    standalone = False
+
     def login(self):
         return "/prefix/login"
 
@@ -83,21 +90,28 @@ class SimpleHost:
         return Links()
 
 
-def mounted(host):
+@dataclass(frozen=True)
+class ReviewHost(LocalHost):
+    """The host of `termloom review`, as started by someone with this login name."""
+
+    login: str = "editor"
+
+    def user(self, request: Request):
+        super().user(request)
+        return SimpleNamespace(get_name=lambda: self.login)
+
+
+def mounted(host, gate=None):
     outer = FastAPI()
-    outer.mount(ROOT, create_app(host))
+    if gate:
+        outer.mount(ROOT.removesuffix(local_server.ROOT), local_server.local_app(host, gate))
+    else:
+        outer.mount(ROOT, create_app(host))
     return outer
 
 
 @contextmanager
 def served(host):
     """Serve the pages on loopback, and yield the address of the Terms page."""
-    server = uvicorn.Server(uvicorn.Config(mounted(host), log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}{ROOT}/"
-        finally:
-            server.should_exit = True
-            thread.join()
+    with local_server.served(mounted(host), port=0) as address:
+        yield f"{address}{ROOT}/"

@@ -10,9 +10,14 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tests.cli.reviewing import from_the_command_to_a_termbase
 from tests.conftest import ROOT
 from tests.system.conftest import RunningPlatform, write_documents
 from tests.test_imports import TOP_LEVEL
+
+on_request = pytest.mark.skipif(
+    "TERMLOOM_TEST_INSTALLS" not in os.environ, reason="`make test-installs` runs it"
+)
 
 
 def uv(*arguments):
@@ -60,10 +65,27 @@ def test_the_light_install_extracts_terms_and_names_the_extra_for_the_rest(url, 
         assert [f for f in shipped if not (package / name / f.relative_to(folder)).exists()] == []
 
 
+@on_request
+@pytest.mark.parametrize("url", ["wheel", "git"], indirect=True)
+def test_the_review_install_needs_no_java_and_no_airflow(url, tmp_path, browser, monkeypatch):
+    review = installed(f"termloom[review] @ {url}", tmp_path, "--compile-bytecode")
+    packages = {path.name for path in tmp_path.glob("venv/lib/*/site-packages/*")}
+    assert not packages & {"airflow", "pyspark", "great_expectations"}
+    monkeypatch.setenv("PATH", str(review.command.parent))
+    monkeypatch.chdir(tmp_path)
+    from_the_command_to_a_termbase(review, browser, tmp_path)
+
+
+@on_request
+@pytest.mark.parametrize("system", ["windows", "macos", "x86_64-apple-darwin"])
+def test_the_review_extra_has_wheels_for_other_systems(system, tmp_path):
+    options = ["--extra", "review", "--python-platform", system, "--only-binary", ":all:"]
+    uv("pip", "compile", ROOT / "pyproject.toml", *options, "-o", tmp_path / "pins.txt")
+    assert "pymongo==" in (tmp_path / "pins.txt").read_text()
+
+
 @pytest.mark.server
-@pytest.mark.skipif(
-    "TERMLOOM_TEST_INSTALLS" not in os.environ, reason="`make test-installs` runs it"
-)
+@on_request
 @pytest.mark.parametrize("url", ["wheel", "git"], indirect=True)
 def test_the_platform_install_refreshes_a_corpus(url, tmp_path):
     platform = installed(f"termloom[platform] @ {url}", tmp_path, "--compile-bytecode")
@@ -79,7 +101,10 @@ def test_requirements_pin_all_that_the_project_declares():
     pins = [Requirement(line) for line in text.splitlines() if not line.startswith("#")]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
-    installed_by_make = [line for name in ("platform", "zh", "ja", "dev") for line in extras[name]]
+    installed_by_make = [
+        line for name in ("review", "platform", "zh", "ja", "dev") for line in extras[name]
+    ]
+    installed_by_make.remove("termloom[review]")
     for wanted in map(Requirement, project["dependencies"] + installed_by_make):
         name = canonicalize_name(wanted.name)
         versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == name]

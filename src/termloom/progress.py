@@ -27,6 +27,11 @@ def begin(step: str) -> None:
     _listener.get()(step, 0, 0)
 
 
+def report(step: str, done: int, total: int) -> None:
+    """Pass on the progress of work that another process does."""
+    _listener.get()(step, done, total)
+
+
 def tracked(items: Iterable[Item], total: int) -> Iterator[Item]:
     for done, item in enumerate(items, 1):
         _listener.get()(_step.get(), done, total)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -149,6 +150,21 @@ def test_spark_finds_what_the_local_engine_finds(stored, spark):
     assert found[0] == found[1]
 
 
+def test_the_quick_checks_report_what_great_expectations_reports(stored):
+    run = ingested(stored, [*prose(2), *prose(1), FRENCH, MOJIBAKE, ""])
+    stored.score(run, ranked(score=[3, float("nan"), None], documents=[1, 3, 4]))
+    found = []
+    for quick in (False, True):
+        check_documents(replace(run, quick_checks=quick))
+        with pytest.raises(TermloomError):
+            check_scores(replace(run, quick_checks=quick))
+        with stored.database() as database:
+            found.append(reports.find_report(database, "r2")["suites"])
+    assert found[0] == found[1]
+    verdicts = {result["verdict"] for suite in found[1].values() for result in suite}
+    assert verdicts == {"passed", "warning", "blocked", "skipped"}
+
+
 def own_suite(tmp_path, text):
     (tmp_path / "expectations").mkdir()
     (tmp_path / "expectations/documents.json").write_text(text)
@@ -177,7 +193,8 @@ def one_expectation(kind, **kwargs):
         one_expectation("expect_column_values_to_be_between", column="documents", min_value="x"),
     ],
 )
-def test_a_faulty_suite_is_named_in_one_line(stored, tmp_path, text):
+@pytest.mark.parametrize("quick", [False, True])
+def test_a_faulty_suite_is_named_in_one_line(stored, tmp_path, text, quick):
     own_suite(tmp_path, text)
     with pytest.raises(TermloomError, match=r"^the suite .*documents.json is not valid .*one$"):
-        check_documents(ingested(stored, prose(1)))
+        check_documents(replace(ingested(stored, prose(1)), quick_checks=quick))

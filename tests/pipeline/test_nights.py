@@ -91,6 +91,17 @@ def test_every_night_equals_a_rebuild_on_spark(nightly, spark):
     run_series(nightly, mixed_nights=2)
 
 
+def test_review_and_the_dag_build_on_each_others_runs(nightly, spark):
+    from termloom.spark_jobs.engine import LakeEngine
+
+    local, corpus = nightly.stored.engine, nightly.corpus
+    for engine in (local, LakeEngine(spark), local):
+        nightly.stored.engine = engine
+        changes = nightly.night()
+        save(corpus.folder, f"{nightly.run.id}.txt", f"The heat pump {nightly.run.id} is new.")
+    assert changes.parsed_files == 1
+
+
 def test_furniture_goes_and_comes_back_as_a_site_grows_and_shrinks(nightly):
     site = nightly.corpus.folder / "site"
     save_site(site, "table")

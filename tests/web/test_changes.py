@@ -1,7 +1,10 @@
 import re
 from html import unescape
 
+from tests.hosted import both_hosts
 from tests.stored_runs import prose
+
+pytestmark = both_hosts
 
 COMMON = [f"The heat pump number {number} is hot." for number in range(4)]
 

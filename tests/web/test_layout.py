@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from termloom.pipeline.check import check_documents
+from tests.hosted import SimpleHost, both_hosts
 from tests.stored_runs import prose
 from tests.web.filled import paused_project, save_experiment
 
@@ -29,9 +30,11 @@ def filled(stored, host, tmp_path):
     lists = {"keywords": ["termhood"], "collocations": ["log_dice"], "min_frequency": 1}
     check_documents(stored.refreshed("r2", texts, **lists))
     save_experiment(stored, "e1")
-    host.projects["wind"] = paused_project(tmp_path / "wind")
+    if isinstance(host, SimpleHost):
+        host.projects["wind"] = paused_project(tmp_path / "wind")
 
 
+@both_hosts
 def test_every_page_fits_a_phone(visit, filled):
     page = visit(viewport={"width": 390, "height": 800})
     misfits = {}

@@ -3,7 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.hosted import SimpleHost, both_hosts
 from tests.stored_runs import ranked
+
+pytestmark = both_hosts
 
 TERMS = ["glass", "tonne", "stroke", "valve", "greenhouse gas"]
 VARIANTS = [["glass", "glasses"], ["tonne", "tonnes"], ["stroke"], ["valve"], ["greenhouse gas"]]
@@ -129,8 +132,8 @@ def test_typed_text_outlasts_another_tab_an_undo_and_a_refused_merge(visit):
     expect(visit("?q=contr").locator(".term")).to_have_text(["control valve"])
 
 
-def test_a_download_of_nothing_is_explained(visit):
-    page = visit("glossary", user="viewer")
+def test_a_download_of_nothing_is_explained(visit, host):
+    page = visit("glossary", user="viewer" if isinstance(host, SimpleHost) else "editor")
     page.get_by_label("Terms to export").select_option("true")
     page.get_by_role("button", name="Download").click()
     expect(page.get_by_role("alert")).to_contain_text("No term is accepted yet")

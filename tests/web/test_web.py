@@ -5,6 +5,7 @@ import pytest
 from termloom.errors import TermloomError
 from termloom.pipeline.check import check_documents
 from termloom.pipeline.publish import end_unpublished
+from tests.hosted import both_hosts
 from tests.stored_runs import Stored, prose, ranked
 
 MARKUP = '"><script>alert(1)</script>'
@@ -19,6 +20,7 @@ def post(client, stored):
     return send
 
 
+@both_hosts
 def test_a_corpus_whose_dag_the_user_may_not_read_is_hidden(get, stored, tmp_path):
     secret = Stored(stored.uri, tmp_path)
     secret.published("r1")
@@ -37,6 +39,7 @@ def test_a_corpus_whose_dag_the_user_may_not_read_is_hidden(get, stored, tmp_pat
     assert [corpus["name"] for corpus in get("api/corpora").json()["corpora"]] == [stored.name]
 
 
+@both_hosts
 def test_the_api_gives_the_rows_of_extract(get, stored):
     stored.published("r1")
     path = f"api/corpora/{stored.name}/terms"
@@ -62,6 +65,7 @@ def test_the_api_and_the_pages_show_the_count_in_the_reference(get, stored, tmp_
     assert "37 uses in the reference" in get("term", key="gearbox").text
 
 
+@both_hosts
 def test_users_text_stays_text(get, stored):
     run = stored.published("r1", ranked([MARKUP], variants=[[f"{MARKUP}s"]], acronyms=[[MARKUP]]))
     stored.ingest(run, [MARKUP, MARKUP], set_aside=[{"source": MARKUP, "reason": MARKUP}])
@@ -102,6 +106,7 @@ def test_a_dag_run_shows_its_terms_or_says_why_not(get, stored, host):
     assert "makes no terms" in get("dag-run", dag_id="other", run_id="x").text
 
 
+@both_hosts
 def test_the_report_of_a_blocked_run_stays_in_the_history(get, stored):
     stored.published("r1", documents=100)
     run = stored.start("r2")
@@ -138,6 +143,7 @@ def test_only_an_editor_on_our_own_page_or_with_a_token_may_review(post, get, st
     assert "data-action" not in get("").text + get("term", key="stroke").text
 
 
+@both_hosts
 def test_a_reviewers_text_stays_text(post, get, stored):
     stored.published("r0")
     stored.refreshed("r1", [f"The fuel cell {MARKUP} is hot."])
@@ -149,6 +155,7 @@ def test_a_reviewers_text_stays_text(post, get, stored):
     assert "fuel cell" in get("changes").text
 
 
+@both_hosts
 def test_mistakes_in_review_are_named(post, get, stored):
     stored.published("r1")
     export = f"api/corpora/{stored.name}/export"

@@ -22,6 +22,7 @@ from termloom.cli.operations import backup, doctor, restore, rollback
 from termloom.cli.options import Command
 from termloom.cli.platform import add, down, refresh, status, up
 from termloom.cli.remove import remove
+from termloom.cli.review import review
 from termloom.cli.running import say
 from termloom.cli.train import train_tagger
 from termloom.cli.users import USER_COMMANDS
@@ -30,6 +31,7 @@ from termloom.errors import TermloomError, UsageError
 PANELS: dict[str, list[Command]] = {
     "Commands": [
         extract,
+        review,
         keywords,
         collocations,
         concordance,

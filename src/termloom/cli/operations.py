@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from termloom.cli.options import NameArgument
-from termloom.cli.platform import corpus_uri, find_endpoints
+from termloom.cli.platform import corpus_uri, find_endpoints, use_mongodb
 
 
 def doctor() -> None:
@@ -33,10 +33,10 @@ def rollback(name: NameArgument) -> None:
 
 def backup(file: Annotated[Path, Argument(metavar="FILE", help="A new file to write.")]) -> None:
     """Save every corpus file and review."""
-    endpoints = find_endpoints()
+    endpoints = find_endpoints("review")
     from termloom.services.backups import back_up
 
-    saved = back_up(endpoints.platform.home, endpoints.mongodb(), file)
+    saved = back_up(endpoints.platform.home, use_mongodb(endpoints), file)
     for kind, names in (("Corpus files", saved.files), ("Reviews", saved.reviews)):
         print(f"{kind} saved: {', '.join(names) or 'none'}")
 
@@ -48,9 +48,9 @@ def restore(
     ] = False,
 ) -> None:
     """Bring back the corpus files and reviews that are missing."""
-    endpoints = find_endpoints()
+    endpoints = find_endpoints("review")
     from termloom.services import backups
 
-    home, uri = endpoints.platform.home, endpoints.mongodb()
+    home, uri = endpoints.platform.home, use_mongodb(endpoints)
     for line in backups.restore(home, uri, file, replace=replace):
         print(line)

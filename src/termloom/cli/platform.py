@@ -1,6 +1,8 @@
 """`termloom up`, `down`, `status`, `add` and `refresh`."""
 
+import atexit
 import sys
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -17,7 +19,12 @@ if TYPE_CHECKING:
     from termloom.services.endpoints import Endpoints
     from termloom.services.platform import Platform
 
-EXTRA_MODULES = ("airflow", "great_expectations", "pymongo", "pyspark", "rattler")
+Extra = Literal["review", "platform"]
+_REVIEW_MODULES = ("croniter", "fastapi", "jinja2", "pymongo", "rattler", "scipy", "uvicorn")
+EXTRA_MODULES = {
+    "review": _REVIEW_MODULES,
+    "platform": (*_REVIEW_MODULES, "airflow", "great_expectations", "pyspark"),
+}
 
 
 def up(
@@ -36,8 +43,10 @@ def up(
 
 def down() -> None:
     """Stop the platform. Corpora and results are kept."""
-    _platform().down()
+    all_stopped = _platform("review").down()
     print("The platform is stopped.")
+    if not all_stopped:
+        print("MongoDB is in use by `termloom review` or another command, and will stop with it.")
 
 
 def status(
@@ -50,7 +59,7 @@ def status(
     ] = False,
 ) -> None:
     """Show the services and the corpora. Exits with 1 if a service is stopped."""
-    platform = _platform()
+    platform = _platform("review")
     if uri or password:
         service = getattr(platform, uri or "airflow")
         platform.require(service)
@@ -144,14 +153,23 @@ def refuse_old_data(name: str, alternative: str) -> None:
 
 
 def corpus_uri(name: str) -> str:
-    """The URI of the running MongoDB that holds a corpus's results."""
-    endpoints = find_endpoints()
+    """The URI of the MongoDB that holds a corpus's results, which runs until the command ends."""
+    endpoints = find_endpoints("review")
     _corpus_file(endpoints.platform, name)
+    return use_mongodb(endpoints)
+
+
+def use_mongodb(endpoints: "Endpoints") -> str:
+    """MongoDB's URI. If the embedded one is stopped, it is started for this command."""
+    until_exit = ExitStack()
+    atexit.register(until_exit.close)
+    with progress.listening(_print_step):
+        until_exit.enter_context(endpoints.mongodb_in_use())
     return endpoints.mongodb()
 
 
-def find_endpoints() -> "Endpoints":
-    platform = _platform()
+def find_endpoints(extra: Extra = "platform") -> "Endpoints":
+    platform = _platform(extra)
     from termloom.services.endpoints import Endpoints
 
     return Endpoints(platform)
@@ -163,17 +181,18 @@ def _corpus_file(platform: "Platform", name: str) -> Path:
     files = corpus_files(platform.home.corpora)
     if name not in files:
         known = f"choose from {', '.join(files)}, or " if files else ""
-        raise UsageError(f"there is no corpus {name!r}; {known}add it with `termloom add`")
+        raise UsageError(f"there is no corpus {name!r}; {known}add it with `termloom review`")
     return files[name]
 
 
-def _platform() -> "Platform":
-    if not all(map(find_spec, EXTRA_MODULES)):
+def _platform(extra: Extra = "platform") -> "Platform":
+    if not all(map(find_spec, EXTRA_MODULES[extra])):
+        other = ", or '.[platform]' to get Airflow and Spark too" if extra == "review" else ""
         raise TermloomError(
-            "this command needs the platform extra; "
-            "run `pip install '.[platform]'` in Termloom's source folder"
+            f"this command needs the {extra} extra; "
+            f"run `pip install '.[{extra}]'` in Termloom's source folder{other}"
         )
-    if sys.platform == "win32":
+    if extra == "platform" and sys.platform == "win32":
         raise TermloomError("Airflow does not run on Windows; use WSL or docker-compose.yml")
     from termloom.config.home import Home
     from termloom.services.platform import Platform

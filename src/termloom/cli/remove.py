@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Abort, Option, confirm
 
 from termloom.cli.options import NameArgument
-from termloom.cli.platform import find_endpoints
+from termloom.cli.platform import find_endpoints, use_mongodb
 from termloom.cli.running import say
 from termloom.errors import TermloomError, UsageError
 
@@ -16,17 +16,19 @@ def remove(
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete a corpus and its data, after saving its reviews to a backup."""
-    endpoints = find_endpoints()
+    endpoints = find_endpoints("review")
+    from filelock import Timeout
+
     from termloom.config.corpus import corpus_files, valid_name
     from termloom.config.jobs import id_at
-    from termloom.pipeline.removal import delete_stored, describe_stored
+    from termloom.pipeline.removal import delete_corpus, describe_stored
     from termloom.services.backups import back_up
     from termloom.services.platform import is_running
     from termloom.services.refreshes import forget_runs, refuse_while_refreshing
 
     home, airflow = endpoints.platform.home, endpoints.platform.airflow
     file = corpus_files(home.corpora).get(valid_name(name))
-    uri, lake = endpoints.mongodb(), endpoints.lake()
+    uri, lake = use_mongodb(endpoints), endpoints.lake()
     to_delete = [*([f"its file, {file}"] if file else []), *describe_stored(name, uri, lake)]
     if not to_delete:
         raise UsageError(f"there is no corpus {name!r}; `termloom status` lists them")
@@ -37,12 +39,17 @@ def remove(
 
     if is_running(airflow):
         refuse_while_refreshing(airflow, name)
-    backup = home.folder("backups") / f"{name}-{id_at(datetime.now(UTC))}.json"
-    back_up(home, uri, backup, only=name)
-    print(f"Saved {backup}; `termloom restore` brings the file and the reviews back from it.")
-    for ending in ("yaml", "yml"):
-        (home.corpora / f"{name}.{ending}").unlink(missing_ok=True)
-    delete_stored(name, uri, lake)
+    try:
+        held = home.refresh_lock(name).acquire(timeout=0)
+    except Timeout:
+        raise TermloomError(
+            f"`termloom review` is refreshing {name}; let the refresh end, or stop it with Ctrl-C"
+        ) from None
+    with held:
+        backup = home.folder("backups") / f"{name}-{id_at(datetime.now(UTC))}.json"
+        back_up(home, uri, backup, only=name)
+        print(f"Saved {backup}; `termloom restore` brings the file and the reviews back from it.")
+        delete_corpus(home, name, uri, lake)
     if is_running(airflow):
         forget_runs(airflow, name)
     print(f"Removed {name}.")

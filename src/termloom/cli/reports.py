@@ -93,17 +93,22 @@ def _outcome(run: Refresh) -> list[str]:
     return lines
 
 
-def print_terms(platform: Platform, name: str, top: int) -> None:
-    terms = read_terms(platform.mongodb.uri, name, limit=top)
-    with open_corpus(platform.mongodb.uri, name) as database:
-        total, files = read_set_aside(database, terms.run_id, 0, NAMED_FILES)
-        left_out = (runs.find_run(database, terms.run_id) or {}).get("other_languages")
+def say_left_out(uri: str, name: str, run_id: str) -> None:
+    """Name the files that a run set aside, and the text that it left out for its language."""
+    with open_corpus(uri, name) as database:
+        total, files = read_set_aside(database, run_id, 0, NAMED_FILES)
+        left_out = (runs.find_run(database, run_id) or {}).get("other_languages")
     for file in files:
         say(str(SetAside(file["source"], file["reason"])))
     if total > len(files):
-        say(f"Set aside: {total:,} in all; see the quality report under Terms.")
+        say(f"Set aside: {total:,} in all; see the page Data quality.")
     if left_out:
         say(left_out)
+
+
+def print_terms(platform: Platform, name: str, top: int) -> None:
+    terms = read_terms(platform.mongodb.uri, name, limit=top)
+    say_left_out(platform.mongodb.uri, name, terms.run_id)
     say(f"Top terms by {terms.metric}:")
     Output("table", None).write(pl.DataFrame(terms.rows, TERMS), TABLE_COLUMNS)
     say(f"All terms are under Terms at {platform.airflow.address}")

@@ -6,9 +6,12 @@ import secrets
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from termloom.errors import TermloomError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 FORMAT_VERSION = 1
 # The only address that any server of ours listens on.
@@ -40,10 +43,18 @@ class Home:
         return self.path / name
 
     def locked(self) -> AbstractContextManager[object]:
-        """Make a second `up` or `down` wait for this one."""
+        """Make whoever else would start or stop a service wait."""
+        return self.lock("lock")
+
+    def refresh_lock(self, corpus: str) -> "BaseFileLock":
+        """Held while `termloom review` refreshes the corpus, and while it is being removed."""
+        return self.lock(f"refresh-{corpus}.lock")
+
+    def lock(self, name: str) -> "BaseFileLock":
+        """A lock between processes. The system releases it if its holder is killed."""
         from filelock import FileLock
 
-        return FileLock(self.folder("run") / "lock", mode=0o600)
+        return FileLock(self.folder("run") / name, mode=0o600)
 
     def recall(self, key: str) -> Any:
         return self._state().get(key)

@@ -16,7 +16,8 @@ JAVA = r"^\w+ (17|21)\b"
 
 
 def mongod() -> Path:
-    return _on_path("mongod", r"db version v8\.") or install("mongodb", "8.0") / "bin/mongod"
+    program = "Library/bin/mongod.exe" if os.name == "nt" else "bin/mongod"
+    return _on_path("mongod", r"db version v8\.") or install("mongodb", "8.0") / program
 
 
 def java_for_spark() -> Path | None:

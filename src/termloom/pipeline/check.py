@@ -129,7 +129,7 @@ def _as_terms(rows: nw.LazyFrame) -> nw.LazyFrame:
 def _report(
     database: Database, run: Run, measured: dict[str, Measurements], audit_id: str | None = None
 ) -> Checked:
-    suites = {name: judge(name, measurements) for name, measurements in measured.items()}
+    suites = {name: judge(name, each, run.quick_checks) for name, each in measured.items()}
     reports.save_results(database, run.id, audit_id, suites)
     results = [result for suite in suites.values() for result in suite]
     blocked, warnings = (

@@ -34,14 +34,14 @@ def refuse_old_data(
     alternative: str,
 ) -> None:
     """Raise an error if a new corpus would inherit the data of one whose file was deleted."""
-    if name not in corpus_files(home.corpora) and _has_stored_data(name, mongo_uri, lake_root):
+    if name not in corpus_files(home.corpora) and has_stored_data(name, mongo_uri, lake_root):
         raise UsageError(
             f"the documents, terms and reviews of an earlier corpus called {name} are still "
             f"stored; delete them with `termloom remove {name}`, or {alternative}"
         )
 
 
-def _has_stored_data(name: str, mongo_uri: Callable[[], str], lake_root: Callable[[], str]) -> bool:
+def has_stored_data(name: str, mongo_uri: Callable[[], str], lake_root: Callable[[], str]) -> bool:
     """A corpus may be added while MongoDB or the lake is down, so either one's answer will do."""
     with suppress(TermloomError), open_corpus(mongo_uri(), name) as database:
         if database.list_collection_names():
@@ -51,8 +51,10 @@ def _has_stored_data(name: str, mongo_uri: Callable[[], str], lake_root: Callabl
     return False
 
 
-def delete_stored(name: str, mongo_uri: str, lake_root: str) -> None:
-    """If this is cut short, it can be run again."""
+def delete_corpus(home: Home, name: str, mongo_uri: str, lake_root: str) -> None:
+    """Delete its file and its data. If this is cut short, it can be run again."""
+    for ending in ("yaml", "yml"):
+        (home.corpora / f"{name}.{ending}").unlink(missing_ok=True)
     with open_corpus(mongo_uri, name) as database:
         database.client.drop_database(database)
     experiments.delete(mongo_uri, name)

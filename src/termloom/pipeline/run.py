@@ -38,6 +38,7 @@ class Run(Workspace):
     base: str | None = None  # the run that was published when this one began
     full: bool = False  # reuse nothing from the base run
     engine: Engine = field(default_factory=LocalEngine)
+    quick_checks: bool = False  # start Great Expectations only for a suite that needs it
     persistent = True
 
     @property

@@ -1,10 +1,14 @@
 """Where the commands find MongoDB, Spark and the lake: wherever the DAGs do."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from importlib.util import find_spec
 from types import ModuleType
 
+from termloom.services.mongodb import MongoDB
 from termloom.services.platform import Platform
+from termloom.services.shared_mongodb import SharedMongoDB
 
 
 @dataclass(frozen=True)
@@ -14,7 +18,21 @@ class Endpoints:
     @property
     def embedded(self) -> bool:
         """False if the user runs their own Airflow, whose connections are then used."""
-        return "AIRFLOW_HOME" not in os.environ or bool(self.platform.home.recall("airflow_port"))
+        has_airflow = "AIRFLOW_HOME" in os.environ and find_spec("airflow")
+        return not has_airflow or bool(self.platform.home.recall("airflow_port"))
+
+    def mongodb_in_use(self) -> AbstractContextManager[None]:
+        """The embedded MongoDB runs during the block, even if the platform is down."""
+        return self._shared.used() if self._shared else nullcontext()
+
+    def restart_mongodb_if_dead(self) -> None:
+        if self._shared:
+            self._shared.restart_if_dead()
+
+    @property
+    def _shared(self) -> SharedMongoDB | None:
+        server = self.platform.mongodb
+        return SharedMongoDB(server) if self.embedded and isinstance(server, MongoDB) else None
 
     def mongodb(self) -> str:
         if not self.embedded:

@@ -39,7 +39,7 @@ class MongoDB(Server):
             f"--wiredTigerCacheSizeGB={cache_gigabytes:.2f}",
             "--setParameter=diagnosticDataCollectionEnabled=false",
             "--auth",
-            "--nounixsocket",
+            *(["--nounixsocket"] if psutil.POSIX else []),
             "--quiet",
         ]
         self.daemons[0].start(command, {})

@@ -11,6 +11,7 @@ from termloom.services.airflow import Airflow
 from termloom.services.external import Connections, External
 from termloom.services.mongodb import MongoDB
 from termloom.services.processes import free_port, wait_until
+from termloom.services.shared_mongodb import SharedMongoDB
 from termloom.services.spark import Spark
 
 Embedded = MongoDB | Spark | Airflow
@@ -42,6 +43,7 @@ class Platform:
                 if all(free_port(service.port) == service.port for service in started):
                     raise
                 self._start([])
+            SharedMongoDB(MongoDB(self.home)).keep_running()
 
     def _start(self, started: list[Embedded]) -> None:
         """Start all or nothing, noting in `started` the services that were launched."""
@@ -58,12 +60,16 @@ class Platform:
                 wait_until(service.ready, service.daemons)
             undo.pop_all()
 
-    def down(self) -> None:
-        if self.home.path.exists():
-            with self.home.locked():
-                for service in (self.airflow, Spark(self.home), MongoDB(self.home)):
-                    progress.begin(f"Stopping {service.title}")
-                    _stop(service)
+    def down(self) -> bool:
+        """Returns False if MongoDB runs on, until a command such as `review` is done with it."""
+        if not self.home.path.exists():
+            return True
+        with self.home.locked():
+            for service in (self.airflow, Spark(self.home)):
+                progress.begin(f"Stopping {service.title}")
+                _stop(service)
+            progress.begin("Stopping MongoDB")
+            return SharedMongoDB(MongoDB(self.home)).stop_when_unused()
 
     def require(self, *services: Service) -> None:
         stopped = [service.title for service in services if not is_running(service)]

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import psutil
 
@@ -27,6 +27,10 @@ LOG_BYTES = 20_000_000
 
 # Settings meant for the user's own Airflow or Spark must not steer the embedded ones.
 FOREIGN_SETTINGS = ("AIRFLOW", "SPARK_", "PYSPARK_")
+# Popen's arguments for a process that the terminal's Ctrl-C must not reach.
+DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 
 
 @dataclass(frozen=True)
@@ -82,12 +86,12 @@ class Daemon:
 
     def _is_ours(self, process: psutil.Process) -> bool:
         with suppress(psutil.Error, OSError):
-            if process.uids().real != os.getuid() or process.status() == psutil.STATUS_ZOMBIE:
+            if _owner(process) != _owner(psutil.Process()) or not is_alive(process.pid):
                 return False
             try:
                 return process.environ().get(MARK) == self._mark
             except psutil.AccessDenied:  # Airflow's workers hide their environment
-                return os.getsid(process.pid) == self.pid and "airflow" in process.name()
+                return "airflow" in process.name() and os.getsid(process.pid) == self.pid
         return False
 
     def _spawn(
@@ -112,8 +116,8 @@ class Daemon:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
                 umask=0o077,
+                **DETACHED,
             )
 
 
@@ -133,10 +137,27 @@ class Server:
         return int(self.home.recall(f"{self.name}_port"))
 
 
+def _owner(process: psutil.Process) -> int | str:
+    return process.uids().real if psutil.POSIX else process.username()
+
+
+def is_alive(pid: int) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
+    return False
+
+
+def kill_children(process: psutil.Process) -> None:
+    for child in process.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+
+
 def wait_until(ready: Callable[[], bool], daemons: Sequence[Daemon]) -> None:
-    deadline = time.monotonic() + START_SECONDS
+    deadline, pause = time.monotonic() + START_SECONDS, 0.05
     while not ready():
-        time.sleep(0.5)
+        time.sleep(pause)
+        pause = min(pause * 1.2, 0.5)  # MongoDB is ready within a second, Airflow much later
         for daemon in daemons:
             if not daemon.running:
                 raise TermloomError(f"{daemon.name} stopped as it started; see {daemon.log}")
@@ -149,7 +170,8 @@ def wait_until(ready: Callable[[], bool], daemons: Sequence[Daemon]) -> None:
 
 def free_port(wanted: int = 0) -> int:
     with socket.socket() as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if psutil.POSIX:  # on Windows this option would let us bind a port that is in use
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
             probe.bind((LOOPBACK, wanted))
         except OSError:

@@ -39,7 +39,7 @@ def chosen_corpus(corpora: Corpora, corpus: str | None = None) -> str:
         raise NoCorpus
     if corpus is not None and corpus not in corpora:
         # The answer is the same in both cases, so that it does not reveal which names exist.
-        raise HTTPException(404, "there is no such corpus, or you may not read its DAG")
+        raise HTTPException(404, "there is no such corpus, or you may not read it")
     return corpus or corpora[0]
 
 

@@ -1,4 +1,6 @@
-"""What the pages ask of the program that serves them. `plugins/host.py` answers for Airflow.
+"""What the pages ask of the program that serves them.
+
+`plugins/host.py` answers for Airflow, and `services/local_host.py` for `termloom review`.
 
 A `job` is one of the names in `config/jobs.py`, and a `run_id` is the host's id for one run of it.
 """
@@ -49,6 +51,10 @@ class Schedule:
 
 class Links(Protocol):
     """Addresses outside the pages, or None where the host has no such thing."""
+
+    @property
+    def standalone(self) -> bool:
+        """Whether the pages are all that the host shows, and so need a masthead of their own."""
 
     def login(self) -> str | None: ...
 

@@ -9,7 +9,7 @@ from typing import Annotated
 from fastapi import Depends
 
 from termloom.config.jobs import id_at, refresh_job
-from termloom.store import runs
+from termloom.store import local_runs, runs
 from termloom.store.mongo import Database, Document, open_corpus
 from termloom.web.access import CorpusName, CurrentHost, MongoUri
 from termloom.web.host import Host, JobRun, why_stopped
@@ -39,6 +39,10 @@ def refresh_of(database: Database, host: Host, corpus: str, job_run_id: str) -> 
 def corrected(database: Database, host: Host, corpus: str, record: Document) -> Document:
     """The record, with its true status if it says "running" and the run has ended."""
     job_run_id = record.get("dag_run_id")
+    if record["status"] == "running" and local_runs.has_died(record):
+        if runs.was_published(database, record["_id"]):
+            return record | {"status": "published"}
+        return record | {"status": "failed", "reason": local_runs.STOPPED}
     if record["status"] != "running" or not job_run_id:
         return record
     job_run = host.find_run(refresh_job(corpus), job_run_id)

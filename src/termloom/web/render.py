@@ -76,5 +76,7 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         return links.job(refresh_job(corpus), dag_run_id)
 
     helpers = {"link": partial(link, request), "here": here, "dag_link": dag_link}
+    user = getattr(request.state, "termloom_user", None)
+    values = {"user_name": user and user.get_name()} | values
     page = TEMPLATES.get_template(template).render(links=links, **helpers, **values)
     return HTMLResponse(page, status)

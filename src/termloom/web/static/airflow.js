@@ -30,6 +30,13 @@ if (framed) {
   });
 }
 
+// The token of `termloom review` is in a cookie by now. Keep it out of bookmarks and pictures.
+const address = new URL(location);
+if (address.searchParams.has("token")) {
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address);
+}
+
 // On the window, so that it works before the page has finished loading.
 addEventListener("change", ({ target }) => target.closest("form[data-submits]")?.submit());
 
