@@ -12,7 +12,7 @@ help: ## list these targets
 
 install: $(INSTALLED) ## put Termloom, its platform and its test tools in .venv
 
-demo: $(INSTALLED) ## rank the terms of CORPUS=path (else the Python reference) and serve the UI
+demo: $(INSTALLED) ## rank the terms of CORPUS=path (else an example) and serve the UI
 	@$(BIN)/python infra/demo.py $(if $(CORPUS),"$(CORPUS)")
 
 down: $(INSTALLED) ## stop what the demo started

@@ -4,9 +4,8 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from pydoc_data.topics import topics
 
-from termloom.config.home import Home
+EXAMPLE = Path(__file__).parents[1] / "examples/drinking-water"
 
 
 def termloom(*arguments: str) -> None:
@@ -15,18 +14,8 @@ def termloom(*arguments: str) -> None:
         sys.exit(code)
 
 
-def python_reference() -> Path:
-    """The language reference that comes with every Python, as a folder of text files."""
-    folder = Home.default().folder("python-reference")
-    for topic, text in topics.items():
-        file = folder / f"{topic}.txt"
-        if not file.exists():  # writing it again would count as a change
-            file.write_text(text, encoding="utf-8")
-    return folder
-
-
 if __name__ == "__main__":
-    source = Path(sys.argv[1]).expanduser() if sys.argv[1:] else python_reference()
+    source = Path(sys.argv[1]).expanduser() if sys.argv[1:] else EXAMPLE
     # Each source gets its own corpus. Otherwise the data checks would compare its number of
     # documents with that of an earlier demo.
     name = "-".join(["demo", *re.findall(r"[a-z0-9]+", source.resolve().name.lower())])[:48]
