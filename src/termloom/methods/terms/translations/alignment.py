@@ -21,13 +21,14 @@ LONGEST_UNIT = 250
 BATCH_CELLS = 2**18
 # The units of a batch differ in length by at most this factor.
 LENGTH_STEP = 1.2
-ROUNDS = 3
+# The first rounds hardly heed word order, so that they can learn where two languages differ in it.
+DIAGONAL_ROUNDS, JUMP_ROUNDS = 2, 3
 # How many uses of a word weigh as much as what is assumed about it beforehand.
 PRIOR_USES = 3.0
 # How well "no word" explains a word, where 1 is as well as a word taken at random.
 UNEXPLAINED = 0.2
 # How fast a link grows less likely with its distance from the diagonal, in the first rounds.
-DIAGONAL = 4.0
+DIAGONAL = 3.0
 # The log odds of a link rise this fast with the words' likeness beyond chance, up to a limit.
 LIKENESS_WEIGHT, CHANCE_LIKENESS, LIKENESS_LIMIT = 14.0, 0.1, 8.0
 # This much probability is spread over all jumps, so that none is ruled out.
@@ -54,13 +55,14 @@ def align_words(source: Side, target: Side) -> list[Batch]:
     _number_pairs(batches)
     shares = _shares(source), _shares(target)
 
-    # The first estimates agree so little that their geometric mean is counted.
-    links = [np.sqrt(batch.forward * batch.backward) for batch in batches]
-    for batch, forward, backward in _fits(batches, links, *shares):
-        _link_near_diagonal(batch, forward, backward)
+    for _ in range(DIAGONAL_ROUNDS):
+        # The first estimates agree so little that their geometric mean is counted.
+        links = [np.sqrt(batch.forward * batch.backward) for batch in batches]
+        for batch, forward, backward in _fits(batches, links, *shares):
+            _link_near_diagonal(batch, forward, backward)
 
     jumps = np.stack([INITIAL_JUMPS, INITIAL_JUMPS])
-    for _ in range(ROUNDS):
+    for _ in range(JUMP_ROUNDS):
         links = [batch.forward * batch.backward for batch in batches]
         seen = INITIAL_JUMPS + sum(
             _link_by_jumps(*fitted, jumps) for fitted in _fits(batches, links, *shares)

@@ -6,6 +6,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom.engines import Engine
+from termloom.methods.terms.candidates.headwords import choose_headwords
 from termloom.methods.terms.candidates.kinds import ACRONYM
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.methods.terms.translations.tables import CERTAIN, PLACE, TRANSLATION, TRANSLATIONS
@@ -15,14 +16,17 @@ EXAMPLES = 5
 MOST_TRANSLATIONS = 5
 # A link that is at least this confident is sure.
 SURE = 0.6 * CERTAIN
+# How much a use counts: usually, as one word of a longer term, and when it is copied as code.
+VOTES, NESTED_VOTES, LITERAL_VOTES = 20, 10, 1
 # The best translation is offered if it has a sure link or this score.
 LEAST_SCORE = 0.3
-# Another one needs a sure link, and this score.
+# Another one needs a sure link that counts in full, and this score.
 LEAST_OTHER_SCORE = 0.03
-# A term is inconsistent if two of its translations each have sure links in this many units,
-RIVAL_UNITS = 2
-# and this score.
-RIVAL_SCORE = 0.05
+# A term is inconsistent if two of its translations each have this score, and this many sure links
+# that count in full. Adjectives and verbs vary too freely to be judged.
+RIVAL_SCORE, RIVAL_LINKS = 0.05, 2
+# With a smaller share of uses as a candidate, the headword is just the commonest spelling.
+KNOWN_SHARE = 1 / 3
 
 _PAIR = ["concept", "target"]
 # A term's translations that are acronyms compete only with each other.
@@ -46,16 +50,18 @@ def _choose(language: Language, links: pl.DataFrame) -> pl.DataFrame:
     first = pl.col("concept").is_first_distinct()
     rows = (
         pairs.join(_spellings(links, _PAIR), on=_PAIR)
+        .join(_headwords(links, language), on=_PAIR, how="left")
         .join(_examples(links), on=_PAIR)
         .join(acronyms.rename({"variants": "acronyms"}), on="concept", how="left")
         .sort("concept", "place")
         .with_columns(
             term=pl.col("variants").list.first(),
-            headword=pl.col("variants").list.first(),
+            headword=pl.coalesce("headword", pl.col("variants").list.first()),
             acronyms=pl.when(first).then("acronyms").fill_null([]),
-            rival=(pl.col("sure") >= RIVAL_UNITS)
+            rival=(pl.col("free") >= RIVAL_LINKS)
             & (pl.col("score") >= RIVAL_SCORE)
-            & (pl.col("word_class") == pl.col("word_class").first().over("concept")),
+            & (pl.col("word_class") == pl.col("word_class").first().over("concept"))
+            & pl.col("word_class").is_in(["noun", "acronym"]),
         )
     )
     return rows.group_by("concept").agg(
@@ -68,7 +74,7 @@ def _choose(language: Language, links: pl.DataFrame) -> pl.DataFrame:
 def _with_targets(links: pl.DataFrame) -> pl.DataFrame:
     """Add the `target` that a translation's spellings share, and whether it is a `short` form."""
     # "Arbeits-Verzeichnis" and "Arbeitsverzeichnis" have different stems.
-    letters = pl.col("spelling").str.to_lowercase().str.replace_all(r"[\s\p{Pd}]", "")
+    letters = pl.col("spelling").str.to_lowercase().str.replace_all(r"[\s\p{Pd}]|s$", "")
     stems = pl.col("stems").min().over("concept", letters)
     links = links.with_columns(stems=stems, acronym=pl.col("spelling").str.contains(ACRONYM))
     links = links.with_columns(target=pl.col("stems").str.replace_all("[ -]", ""))
@@ -82,16 +88,28 @@ def _with_targets(links: pl.DataFrame) -> pl.DataFrame:
 def _tallied(links: pl.DataFrame) -> pl.DataFrame:
     """A row for each term and translation, with its `score` and its `place` by that."""
     confidence, traits, weight = pl.col("confidence"), pl.col("traits"), pl.col("weight")
+    votes = (
+        pl.when("repeat")
+        .then(0)
+        .when("literal")
+        .then(LITERAL_VOTES)
+        .when("nested")
+        .then(NESTED_VOTES)
+        .otherwise(VOTES)
+    )
     links = links.with_columns(
-        weight=confidence.cast(pl.Int64) * ~pl.col("repeat"),
-        is_sure=(confidence >= SURE) & ~pl.col("repeat"),
+        votes=votes,
+        weight=confidence.cast(pl.Int64) * votes,
+        is_sure=(confidence >= SURE) & (votes > LITERAL_VOTES),
+        is_free=(confidence >= SURE) & (votes == VOTES),
         adjective=traits & Trait.ADJECTIVAL.value > 0,
     )
     pairs = links.group_by(*_PAIR, "short").agg(
         pl.col("stems").min(),
         weight.sum(),
         frequency=pl.len(),
-        repeats=pl.col("repeat").sum(),
+        votes=pl.col("votes").sum(),
+        free=pl.col("is_free").sum(),
         sure=pl.col("is_sure").sum(),
         acronyms=pl.col("acronym").sum(),
         adjectives=pl.col("adjective").sum(),
@@ -104,29 +122,31 @@ def _tallied(links: pl.DataFrame) -> pl.DataFrame:
     total = weight.sum().over(_CONTEST)
     # One more use is counted, as doubtful as the average one. So a single use scores its own
     # confidence, and with many uses the score nears the translation's share of them.
-    doubt = CERTAIN - total / (pl.col("frequency") - pl.col("repeats")).sum().over(_CONTEST).clip(1)
+    all_votes = pl.col("votes").sum().over(_CONTEST).clip(1)
+    doubt = all_votes.clip(None, VOTES) * (CERTAIN - total / all_votes)
     return pairs.sort("weight", "target", descending=[True, False]).select(
         *_PAIR,
         "short",
         "stems",
         "frequency",
         "sure",
+        "free",
         score=(weight / (total + doubt)).round(3),
         place=pl.int_range(pl.len()).over(_CONTEST),
         word_class=pl.when(mostly("acronyms"))
         .then(pl.lit("acronym"))
         .when(mostly("adjectives"))
         .then(pl.lit("adjective"))
-        .when(mostly("candidates"))
+        .when(mostly("candidates") | pl.col("stems").str.contains(" "))
         .then(pl.lit("noun"))
         .otherwise(pl.lit("other")),
     )
 
 
 def _well_supported(pairs: pl.DataFrame) -> pl.DataFrame:
-    score, sure = pl.col("score"), pl.col("sure") > 0
-    best = (pl.col("place") == 0) & (score >= LEAST_SCORE)
-    return pairs.filter(best | sure & (score >= LEAST_OTHER_SCORE))
+    score = pl.col("score")
+    best = (pl.col("place") == 0) & ((score >= LEAST_SCORE) | (pl.col("sure") > 0))
+    return pairs.filter(best | (pl.col("free") > 0), score >= LEAST_OTHER_SCORE)
 
 
 def _without_overlaps(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -152,9 +172,24 @@ def _spellings(links: pl.DataFrame, by: list[str]) -> pl.DataFrame:
     return ordered.group_by(by).agg(variants="spelling")
 
 
+def _headwords(links: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """A row for each translation that is often a candidate, as only those have a known grammar."""
+    known = pl.col("traits").is_not_null() & ~pl.col("literal")
+    typical = links.filter(known, known.mean().over(_PAIR) >= KNOWN_SHARE)
+    forms = typical.group_by(*_PAIR, "spelling").agg("traits", "grammar")
+    forms = forms.sort(*_PAIR, "spelling")
+    pairs = forms.select(_PAIR).unique(maintain_order=True)
+    if pairs.is_empty():
+        return pairs.with_columns(headword=pl.lit(None, pl.String))
+    numbered = forms.with_columns(concept=pl.struct(_PAIR).rle_id().cast(pl.Int64))
+    return pairs.with_columns(headword=choose_headwords(numbered, language))
+
+
 def _examples(links: pl.DataFrame) -> pl.DataFrame:
     """The places of each translation's surest links, each in another unit."""
-    ordered = links.sort("repeat", "by_acronym", -pl.col("confidence"), "unit", "start", "end")
+    ordered = links.sort(
+        "repeat", "literal", "by_acronym", -pl.col("confidence"), "unit", "start", "end"
+    )
     distinct = ordered.unique([*_PAIR, "unit"], keep="first", maintain_order=True)
     numbered = distinct.with_columns(number=pl.int_range(pl.len()).over(_PAIR))
     wanted = (pl.col("number") == 0) | (pl.col("number") < EXAMPLES) & ~pl.col("repeat")

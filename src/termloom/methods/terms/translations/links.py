@@ -13,10 +13,10 @@ import polars as pl
 from termloom.engines import Engine
 from termloom.methods.terms.candidates.occurrences import Matcher
 from termloom.methods.terms.translations.alignment import align_words
-from termloom.methods.terms.translations.look_alikes import without_accents
+from termloom.methods.terms.translations.describing import describe_phrases, describe_uses
 from termloom.methods.terms.translations.phrases import likeliest_phrases
-from termloom.methods.terms.translations.tables import CERTAIN, LINKS, UNITS
-from termloom.methods.terms.translations.words import Side, read_side
+from termloom.methods.terms.translations.tables import LINKS, UNITS
+from termloom.methods.terms.translations.words import read_side
 from termloom.sources.tables import DOCUMENTS
 from termloom.text.languages import Language
 
@@ -33,8 +33,6 @@ _USE = pl.Struct(
     }
 )
 _SPAN = ["row", "start", "end"]
-# The endings of number, gender and case that the European languages have.
-_ENDING = r"(\p{L}{3})(?:e[mnrs]?|[aos]s?|x)\b"
 # One shuffle carries both the units and, in rows of their own, the uses of each passage.
 _MIXED = pl.Schema({**UNITS, "uses": pl.List(_USE), "shard": pl.Int64()})
 
@@ -87,8 +85,9 @@ def _link(shard: pl.DataFrame, language: Language, matcher: Matcher) -> pl.DataF
     # Sentences cut from two passages may be equal and yet have been tagged differently.
     spans = uses.group_by(_SPAN).agg(pl.col("traits").max()).sort(_SPAN)
     chosen = likeliest_phrases(spans, candidates, source, target, batches)
-    phrases = _described(chosen, candidates, texts["translation"], target, matcher.language)
-    found = spans[chosen["use"]].select(_SPAN).hstack(phrases)
+    phrases = describe_phrases(chosen, candidates, texts["translation"], target, matcher.language)
+    terms = spans[chosen["use"]]
+    found = terms.select(_SPAN).hstack(phrases).hstack(describe_uses(terms, chosen, source, target))
     links = uses.drop("traits").join(found, on=_SPAN).rename({"acronym": "by_acronym"})
     return links.select(LINKS.names()).cast(LINKS)
 
@@ -115,36 +114,3 @@ def _candidates(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
     plain = {name: pl.lit(None, DOCUMENTS[name]) for name in ("tags", "markup")}
     found = matcher(passages.with_columns(**plain)).drop_nulls("start")
     return found.rename({"passage": "row"})
-
-
-def _described(
-    chosen: pl.DataFrame, candidates: pl.DataFrame, texts: pl.Series, side: Side, language: Language
-) -> pl.DataFrame:
-    """The chosen phrases' columns of `LINKS`."""
-    tokens, first, last = side.tokens, chosen["first"].to_numpy(), chosen["last"].to_numpy()
-    start, end = pl.Series(tokens.start[first]), pl.Series(tokens.end[last])
-    written = texts.gather(tokens.row[first]).str.slice(start, end - start)
-    token = chosen.select(token=pl.int_ranges("first", pl.col("last") + 1)).with_row_index("phrase")
-    token = token.explode("token")
-    stem = _stems(side.keys, language).gather(tokens.word[token["token"].to_numpy()])
-    stems = token.with_columns(stems=stem).group_by("phrase", maintain_order=True).agg("stems")
-    return pl.DataFrame(
-        {
-            "target_start": start,
-            "target_end": end,
-            "spelling": written.str.replace_all("\n", " ", literal=True),
-            "stems": stems["stems"].list.join("").str.strip_chars_end(),
-            "traits": candidates["traits"].gather(chosen["candidate"]),
-            "confidence": (CERTAIN * chosen["probability"]).cast(pl.Int32),
-        }
-    )
-
-
-def _stems(keys: pl.Series, language: Language) -> pl.Series:
-    """Each word without its accents and its ending, then a space. A function word gives nothing.
-
-    This merges more than a key does, which is safe among the translations of one term.
-    """
-    words = keys.str.to_lowercase()
-    stems = without_accents(words).str.replace_all(_ENDING, "$1") + " "
-    return stems.set(keys.is_in(["", *language.stop_words]), "")

@@ -20,6 +20,12 @@ def by_sound(words: pl.Series) -> pl.Series:
     return without_accents(words).str.replace_many(_SAME_SOUND)
 
 
+def scrambled(numbers: NDArray[np.integer]) -> NDArray[np.uint64]:
+    """A hash of each number that, unlike those of Polars, is the same in every release."""
+    mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed ^ (mixed >> 29)) * np.uint64(0xBF58476D1CE4E5B9)
+
+
 def signatures(words: pl.Series) -> NDArray[np.uint64]:
     """For each lower-case word, a set of bits: one for each run of three letters in it.
 
@@ -32,11 +38,8 @@ def signatures(words: pl.Series) -> NDArray[np.uint64]:
     word, place = np.nonzero(
         (second >= _FIRST_IDEOGRAPH) | (third > 0) & (third < _FIRST_IDEOGRAPH)
     )
-    # Any hash that mixes the bits well would do, but it must be the same on every machine.
-    mixed = runs[word, place] * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ (mixed >> 29)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = np.zeros((len(words), 64 * _BLOCKS), np.bool_)
-    bits[word, (mixed >> 40) % (64 * _BLOCKS)] = True
+    bits[word, (scrambled(runs[word, place]) >> 40) % (64 * _BLOCKS)] = True
     return np.packbits(bits, axis=1).view(np.uint64)
 
 

@@ -8,31 +8,30 @@ import polars as pl
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.methods.terms.translations.alignment import Batch
 from termloom.methods.terms.translations.jumps import Floats
-from termloom.methods.terms.translations.words import Side
+from termloom.methods.terms.translations.words import Side, recurrences
 from termloom.text.tokens import Flags, Numbers
 
 LONGEST_PHRASE = 9  # in words, as `Side` counts them
 # What each of `_signals` adds to a phrase's log odds, and the log odds that no phrase is right.
 # They were fitted by logistic regression: see docs/translations.md.
 WEIGHTS = {
-    "covered": 0.9,
-    "explained": 1.8,
-    "agreed": 1.3,
-    "uncovered": -0.4,
-    "unexplained": 0.4,
+    "covered": 1.2,
+    "explained": 0.7,
+    "agreed": 1.9,
     "missed": -0.9,
-    "foreign": -1.5,
-    "longer": -0.5,
-    "shorter": -0.4,
-    "tokens": -0.5,
-    "one_token": -0.9,
-    "both_alone": 0.3,
-    "both_open": 0.8,
-    "both_end": 1.2,
-    "other_class": -1.1,
-    "candidate": 0.2,
+    "foreign": -1.2,
+    "loose_before": -0.4,
+    "loose_after": -0.3,
+    "extra_words": -0.3,
+    "tokens": -0.4,
+    "one_token": -1.0,
+    "both_open": 1.0,
+    "both_end": 1.5,
+    "other_class": -1.0,
 }
-NONE = 0.5
+NONE = 0.7
+# Twice its fitted weight, since that came from small corpora where few terms recur.
+DICE_WEIGHT = 2.2
 # With more of the signal "foreign", a phrase holds a word that translates something else.
 FOREIGN_WORD = 0.5
 
@@ -83,26 +82,51 @@ def likeliest_phrases(
         links = _TermLinks.of(terms[use], batch, source, target)
         owner, low, length = _around(links.strongest, terms.row[use], phrases, target)
         candidate = phrases[low, length - 1]
-        options = _Runs(terms.row[use[owner]], low, low + length, traits[candidate])
-        signals = _signals(links, owner, terms[use[owner]], options, source, target)
-        signals["candidate"] = candidate >= 0
-        odds = np.exp(sum(weight * signals[name] for name, weight in WEIGHTS.items()) - NONE)
-        probability = odds / (1 + np.bincount(owner, odds))[owner]
-        table = pl.DataFrame(
-            {
-                "use": use[owner],
-                "first": target.token[low],
-                "last": target.token[low + length - 1],
-                "candidate": candidate,
-                "probability": probability,
-                "foreign": signals["foreign"],
-                "term_length": (terms.high - terms.low)[use[owner]],
-            }
+        runs = _Runs(terms.row[use[owner]], low, low + length, traits[candidate])
+        signals = _signals(links, owner, terms[use[owner]], runs, source, target)
+        found.append(
+            pl.DataFrame(
+                {
+                    "use": use[owner],
+                    "low": low,
+                    "high": low + length,
+                    "candidate": candidate,
+                    "foreign": signals["foreign"],
+                    "log_odds": _weighed(signals),
+                }
+            )
         )
-        best = _first_maxima(probability, owner)
-        found.append(table[best])
-    chosen = _shared_out(pl.concat(found))
-    return chosen.with_columns(pl.col("candidate").replace(_NO_CANDIDATE, None))
+    options = pl.concat(found)
+    use, low, high = (options[name].to_numpy() for name in ("use", "low", "high"))
+    dice = _dice(source.fingerprints(terms.low, terms.high), use, target, phrases, low, high)
+    odds = np.exp(options["log_odds"].to_numpy() + DICE_WEIGHT * dice - NONE)
+    best = _first_maxima(odds, use)
+    chosen = options[best].with_columns(
+        first=target.token[low[best]],
+        last=target.token[high[best] - 1],
+        probability=odds[best] / (1 + np.bincount(use, odds))[use[best]],
+        term_length=(terms.high - terms.low)[use[best]],
+        candidate=pl.col("candidate").replace(_NO_CANDIDATE, None),
+    )
+    return _shared_out(chosen).select("use", "first", "last", "candidate", "probability")
+
+
+def _weighed(signals: dict[str, np.ndarray]) -> np.ndarray:
+    return sum((weight * signals[name] for name, weight in WEIGHTS.items()), np.zeros(1))
+
+
+def _dice(
+    terms: Numbers, use: Numbers, side: Side, phrases: Numbers, low: Numbers, high: Numbers
+) -> np.ndarray:
+    """How nearly each term and phrase keep to each other in their other uses, from 0 to 1.
+
+    "file name" meets "nom" as often as "nom de fichier", but only the latter is rare without it.
+    """
+    first, length = np.nonzero(phrases != _NO_PHRASE)
+    everywhere = np.zeros(phrases.shape, np.int64)
+    everywhere[first, length] = recurrences(side.fingerprints(first, first + length + 1))
+    together = recurrences(terms[use] * 31 + side.fingerprints(low, high))
+    return 2 * together / (recurrences(terms)[use] + everywhere[low, high - low - 1] + 1)
 
 
 def _phrase_table(side: Side, candidates: _Runs) -> Numbers:
@@ -111,8 +135,7 @@ def _phrase_table(side: Side, candidates: _Runs) -> Numbers:
     A phrase that is no candidate starts and ends with a whole content word, and crosses no
     punctuation.
     """
-    tokens, count = side.tokens, len(side.token)
-    stretch = np.cumsum(tokens.opens | tokens.matching(r"^[^\p{L}\p{N}'’/-]"))[side.token]
+    stretch, count = side.stretch, len(side.token)
     begins = np.diff(side.token, prepend=-1) > 0
     last = np.arange(count)[:, None] + np.arange(LONGEST_PHRASE)
     inside, last = last < count, last.clip(None, count - 1)
@@ -180,6 +203,12 @@ def _signals(
     def total(sums: Floats) -> Floats:
         return sums[owner, phrase.high - first] - sums[owner, phrase.low - first]
 
+    def loose(neighbour: Numbers) -> Floats:
+        """How far a neighbouring word is left with nothing to translate, if the phrase omits it."""
+        place = (neighbour - first).clip(0)
+        taken = links.foreign[owner, place + 1] - links.foreign[owner, place]
+        return (neighbour >= 0) * (1 - taken)
+
     term_words = source.content_words(term.low, term.high).clip(1)
     words = target.content_words(phrase.low, phrase.high).clip(1)
     tokens = target.token[phrase.high - 1] - target.token[phrase.low] + 1
@@ -188,15 +217,13 @@ def _signals(
         "covered": covered / term_words,
         "explained": explained / words,
         "agreed": total(links.agreed) / np.maximum(term_words, words),
-        "uncovered": term_words - covered,
-        "unexplained": words - explained,
         "missed": links.explained[owner, -1] - explained,
         "foreign": total(links.foreign),
-        "longer": (words - term_words).clip(0),
-        "shorter": (term_words - words).clip(0),
+        "loose_before": loose(target.previous_content[phrase.low]),
+        "loose_after": loose(target.next_content[phrase.high - 1]),
+        "extra_words": (words - term_words).clip(0),
         "tokens": tokens,
         "one_token": tokens == 1,
-        "both_alone": term.has(Trait.ALONE) & phrase.has(Trait.ALONE),
         "both_open": term.has(Trait.OPENS) & phrase.has(Trait.OPENS),
         "both_end": term.has(Trait.ENDS) & phrase.has(Trait.ENDS),
         "other_class": term.has(Trait.ADJECTIVAL) != phrase.has(Trait.ADJECTIVAL),
@@ -212,7 +239,7 @@ def _shared_out(chosen: pl.DataFrame) -> pl.DataFrame:
     ordered = chosen.sort("probability", "use", descending=True)
     is_part = (length < length.first().over("first", "last")) & (pl.col("foreign") > FOREIGN_WORD)
     lowered = probability * probability / probability.first().over("first", "last")
-    return ordered.filter(~is_part).with_columns(probability=lowered).drop("foreign", "term_length")
+    return ordered.filter(~is_part).with_columns(probability=lowered)
 
 
 def _first_maxima(values: np.ndarray, group: Numbers) -> Numbers:
@@ -220,4 +247,4 @@ def _first_maxima(values: np.ndarray, group: Numbers) -> Numbers:
     greatest = np.zeros(group.max(initial=0) + 1)
     np.maximum.at(greatest, group, values)
     places = np.flatnonzero(values == greatest[group])
-    return places[np.diff(group[places], prepend=-1) > 0]
+    return places[np.diff(group[places], prepend=-1) != 0]

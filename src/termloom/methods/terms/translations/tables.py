@@ -46,9 +46,12 @@ LINKS = pl.Schema(
         "concept": pl.String,
         "by_acronym": pl.Boolean,  # the source has the term's acronym
         "repeat": pl.Boolean,  # another unit has the same two texts, and stands for this one
+        "nested": pl.Boolean,  # the term is one word of a longer candidate or set phrase here
+        "literal": pl.Boolean,  # the translator copied it as part of a command or a name
         **PLACE,
         "spelling": pl.String,  # this and the columns below describe the target's words
         "traits": pl.Int16,  # null if the words are no candidate
+        "grammar": pl.Int8,
         "stems": pl.String,  # what its inflections and spellings have in common
         "confidence": pl.Int32,
     }

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from termloom.methods.terms.candidates.surroundings import running_count
 from termloom.methods.terms.translations.compounds import split_compounds
-from termloom.methods.terms.translations.look_alikes import signatures
+from termloom.methods.terms.translations.look_alikes import scrambled, signatures
 from termloom.text.capitals import normalise_case
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language
@@ -51,6 +51,33 @@ class Side:
     def _content_before(self) -> Numbers:
         return running_count(self.content)
 
+    @cached_property
+    def stretch(self) -> Numbers:
+        """A number that words share if no punctuation or end of a sentence lies between them."""
+        tokens = self.tokens
+        return np.cumsum(tokens.opens | tokens.matching(r"^[^\p{L}\p{N}'’/-]"))[self.token]
+
+    @cached_property
+    def previous_content(self) -> Numbers:
+        """For each word, the last content word before it in its stretch, or -1."""
+        return self._content_word(self._content_before[:-1])
+
+    @cached_property
+    def next_content(self) -> Numbers:
+        return self._content_word(self._content_before[1:] + 1)
+
+    def _content_word(self, number: Numbers) -> Numbers:
+        word = np.concatenate([[-1], np.flatnonzero(self.content), [-1]])[number]
+        return np.where(self.stretch[word] == self.stretch, word, -1)
+
+    def fingerprints(self, low: Numbers, high: Numbers) -> Numbers:
+        """A number that runs of words share if their content words have the same stems."""
+        return self._hashes_before[high] - self._hashes_before[low]
+
+    @cached_property
+    def _hashes_before(self) -> Numbers:
+        return np.concatenate([[0], np.cumsum(scrambled(self.stem).view(np.int64) * self.content)])
+
     def padded(self, of_words: NDArray, units: Numbers) -> NDArray:
         """The values of these units' words, in a row for each unit that is filled up with 0."""
         lengths = self.lengths[units]
@@ -87,3 +114,9 @@ def read_side(texts: pl.Series, language: Language) -> Side:
         signatures(parts["piece"])[part],
         bounds,
     )
+
+
+def recurrences(values: Numbers) -> Numbers:
+    """How many other places hold the same value."""
+    counts = pl.DataFrame({"value": values}).select(pl.len().over("value")).to_series()
+    return counts.to_numpy().astype(np.int64) - 1
