@@ -46,7 +46,7 @@ def describe_phrases(
 def describe_uses(
     terms: pl.DataFrame, chosen: pl.DataFrame, source: Side, target: Side
 ) -> pl.DataFrame:
-    """The columns `nested` and `literal`: the uses that say little about a term's translation."""
+    """The columns of `LINKS` that say how the term stands in its unit."""
     low, high = source.words_between(*(terms[name].to_numpy() for name in ("row", "start", "end")))
     first, last = source.token[low], source.token[high - 1]
     target_first, target_last = chosen["first"].to_numpy(), chosen["last"].to_numpy()
@@ -64,6 +64,8 @@ def describe_uses(
             "nested": (~alone | pl.Series(_in_set_phrase(source, low, high)))
             & pl.Series(first == last),
             "literal": in_code & same(first, target_first) & same(last, target_last),
+            "copied": _written(source, last).str.to_lowercase()
+            == _written(target, target_last).str.to_lowercase(),
         }
     )
 

@@ -20,8 +20,10 @@ from termloom.methods.terms.translations.words import read_side
 from termloom.sources.tables import DOCUMENTS
 from termloom.text.languages import Language
 
-# Of both sides together: about 10,000 sentences with their translations.
-SHARD_CHARACTERS = 3_000_000
+# A shard holds at most about this many bytes of text, and this many pairs of a source word and a
+# target word, which take the memory. That is some 6,000 long sentences, or 30,000 short ones.
+SHARD_BYTES, SHARD_WORD_PAIRS = 3_000_000, 8_000_000
+WORD_BYTES = 5.5
 USE_COLUMNS = ("doc", "part", "passage", "concept", "acronym", "start", "end", "traits")
 _USE = pl.Struct(
     {
@@ -33,6 +35,7 @@ _USE = pl.Struct(
     }
 )
 _SPAN = ["row", "start", "end"]
+_SIZES = pl.Schema({"size": pl.Int64, "product": pl.Int64})
 # One shuffle carries both the units and, in rows of their own, the uses of each passage.
 _MIXED = pl.Schema({**UNITS, "uses": pl.List(_USE), "shard": pl.Int64()})
 
@@ -41,14 +44,24 @@ def link_uses(
     units: nw.LazyFrame, uses: nw.LazyFrame, language: Language, target: Matcher, engine: Engine
 ) -> nw.LazyFrame:
     """The rows of `LINKS`. `target` finds the candidates of the translations."""
-    size = nw.col("text").str.len_chars().cast(nw.Int64) + nw.col("translation").str.len_chars()
-    characters = engine.collect(units.select(size.sum())).item() or 1
-    deal = partial(_with_shard, ceil(characters / SHARD_CHARACTERS))
+    deal = partial(_with_shard, _shard_count(units, engine))
     mixed = [
         engine.map_batches(units, deal, _MIXED),
         engine.map_batches(uses, lambda rows: deal(_packed(rows)), _MIXED),
     ]
     return engine.map_groups(mixed, "shard", partial(_link_shards, language, target), LINKS)
+
+
+def _shard_count(units: nw.LazyFrame, engine: Engine) -> int:
+    sizes = engine.map_batches(units.select("text", "translation"), _sizes, _SIZES)
+    size, product = engine.collect(sizes.select(nw.all().sum())).row(0)
+    return ceil(max(size / SHARD_BYTES, product / WORD_BYTES**2 / SHARD_WORD_PAIRS))
+
+
+def _sizes(units: pl.DataFrame) -> pl.DataFrame:
+    """Bytes are counted, as a word has about as many of them in every script."""
+    source, target = (pl.col(side).str.len_bytes().cast(pl.Int64) for side in units.columns)
+    return units.select(size=(source + target).sum(), product=(source * target).sum())
 
 
 def _packed(uses: pl.DataFrame) -> pl.DataFrame:

@@ -47,7 +47,8 @@ LINKS = pl.Schema(
         "by_acronym": pl.Boolean,  # the source has the term's acronym
         "repeat": pl.Boolean,  # another unit has the same two texts, and stands for this one
         "nested": pl.Boolean,  # the term is one word of a longer candidate or set phrase here
-        "literal": pl.Boolean,  # the translator copied it as part of a command or a name
+        "copied": pl.Boolean,  # the translation ends in the term's own last word
+        "literal": pl.Boolean,  # the translator copied the term as part of a command or a name
         **PLACE,
         "spelling": pl.String,  # this and the columns below describe the target's words
         "traits": pl.Int16,  # null if the words are no candidate
