@@ -96,19 +96,21 @@ def _batch(units: Numbers, source: Side, target: Side) -> Batch:
 
 def _number_pairs(batches: list[Batch]) -> None:
     """Replace each `pair` with a small number, so that an array can hold the pairs' counts."""
-    pairs = np.concatenate([batch.pair.ravel() for batch in batches])
-    # Sorting each pair with its place in the low bits is several times quicker than `np.unique`.
-    bits = len(pairs).bit_length()
-    pairs <<= bits
-    pairs |= np.arange(len(pairs))
-    pairs.sort()
-    values = pairs >> bits
-    pairs &= 2**bits - 1
-    numbers = np.zeros(len(pairs), np.int32)
-    numbers[pairs[1:]] = np.cumsum(values[1:] != values[:-1], dtype=np.int32)
     ends = np.cumsum([batch.pair.size for batch in batches])
-    for batch, own in zip(batches, np.split(numbers, ends[:-1]), strict=True):
-        batch.pair = own.reshape(batch.pair.shape)
+    # Sorting each pair with its place in the low bits is several times quicker than `np.unique`.
+    keyed, bits = np.arange(ends[-1]), int(ends[-1]).bit_length()
+    numbers = np.zeros(len(keyed), np.int32)
+    for batch, end in zip(batches, ends, strict=True):
+        own = slice(end - batch.pair.size, end)
+        keyed[own] |= batch.pair.ravel() << bits
+        batch.pair = numbers[own].reshape(batch.pair.shape)  # a view, which is filled below
+    keyed.sort()
+    count = 0
+    for start in range(1, len(keyed), BATCH_CELLS):
+        some = keyed[start - 1 : start + BATCH_CELLS]
+        running = count + np.cumsum(np.diff(some >> bits) != 0)
+        numbers[some[1:] & (2**bits - 1)] = running
+        count = running[-1]
 
 
 def _shares(side: Side) -> Floats:

@@ -72,7 +72,7 @@ def describe_uses(
 
 def _in_set_phrase(side: Side, low: Numbers, high: Numbers) -> Flags:
     """Whether each run recurs with the content word next to it, as "tree" in "working tree"."""
-    adjacent = side.next_content[:-1] == np.arange(1, len(side.token))
+    adjacent = side.content[1:] & (np.diff(side.token) <= 1) & (np.diff(side.stretch) == 0)
     first = np.flatnonzero(adjacent & side.content[:-1])
     joined = np.zeros(len(side.token) + 1, np.bool_)  # with the word before
     joined[first + 1] = recurrences(side.fingerprints(first, first + 2)) >= SET_PHRASE_RECURRENCES

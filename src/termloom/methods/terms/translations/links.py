@@ -4,6 +4,7 @@ The units are dealt into shards of a bounded size, and each shard is aligned on 
 grows in step with the corpus, a worker holds one shard's model, and the driver holds none.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from math import ceil
 
@@ -12,6 +13,7 @@ import polars as pl
 
 from termloom.engines import Engine
 from termloom.methods.terms.candidates.occurrences import Matcher
+from termloom.methods.terms.tables import OCCURRENCES
 from termloom.methods.terms.translations.alignment import align_words
 from termloom.methods.terms.translations.describing import describe_phrases, describe_uses
 from termloom.methods.terms.translations.phrases import likeliest_phrases
@@ -31,7 +33,7 @@ _USE = pl.Struct(
         "acronym": pl.Boolean,
         "start": pl.Int32,
         "end": pl.Int32,
-        "traits": pl.Int16,
+        "traits": OCCURRENCES["traits"],
     }
 )
 _SPAN = ["row", "start", "end"]
@@ -89,12 +91,15 @@ def _link(shard: pl.DataFrame, language: Language, matcher: Matcher) -> pl.DataF
     uses = _in_units(shard.drop_nulls("uses"), units)
     if uses.is_empty():
         return LINKS.to_frame()
-    source = read_side(texts["text"], language)
-    target = read_side(texts["translation"], matcher.language)
-    if not (batches := align_words(source, target)):
+    # Most corpora are one shard, which would leave the other cores idle.
+    with ThreadPoolExecutor(1) as pool:
+        tagging = pool.submit(_candidates, texts["translation"], matcher)
+        source = read_side(texts["text"], language)
+        target = read_side(texts["translation"], matcher.language)
+        batches, candidates = align_words(source, target), tagging.result()
+    if not batches:
         return LINKS.to_frame()
 
-    candidates = _candidates(texts["translation"], matcher)
     # Sentences cut from two passages may be equal and yet have been tagged differently.
     spans = uses.group_by(_SPAN).agg(pl.col("traits").max()).sort(_SPAN)
     chosen = likeliest_phrases(spans, candidates, source, target, batches)

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from termloom.methods.terms.tables import STRINGS
+from termloom.methods.terms.tables import OCCURRENCES, STRINGS
 from termloom.sources.tables import DOCUMENTS
 
 # The passages of documents and of their translations, before their sentences are aligned.
@@ -51,8 +51,8 @@ LINKS = pl.Schema(
         "literal": pl.Boolean,  # the translator copied the term as part of a command or a name
         **PLACE,
         "spelling": pl.String,  # this and the columns below describe the target's words
-        "traits": pl.Int16,  # null if the words are no candidate
-        "grammar": pl.Int8,
+        "traits": OCCURRENCES["traits"],  # null if the words are no candidate
+        "grammar": OCCURRENCES["grammar"],
         "stems": pl.String,  # what its inflections and spellings have in common
         "confidence": pl.Int32,
     }
