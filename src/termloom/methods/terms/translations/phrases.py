@@ -221,7 +221,6 @@ def _signals(
         "foreign": total(links.foreign),
         "loose_before": loose(target.previous_content[phrase.low]),
         "loose_after": loose(target.next_content[phrase.high - 1]),
-        "cuts_short": (phrase.traits == 0) * loose(target.next_content[phrase.high - 1]),
         "extra_words": (words - term_words).clip(0),
         "tokens": tokens,
         "one_token": tokens == 1,

@@ -18,14 +18,11 @@ from termloom.text.tokens import Flags, Numbers, Tokens, encode
 
 # Words that begin alike are counted together, as a small corpus has few uses of each.
 STEM_LETTERS = 6
-# Function words with this share of all tokens, such as "the", are left out. They say little about
-# the words around them, and would double the work. A short text keeps them.
-IDLE_SHARE, IDLE_USES = 0.01, 200
 
 
 @dataclass(frozen=True)
 class Side:
-    """Punctuation marks count as words here, and so does each part of a compound."""
+    """Every token is a word here, except that each part of a compound is a word of its own."""
 
     tokens: Tokens
     keys: pl.Series  # of `tokens.words`
@@ -101,11 +98,7 @@ def read_side(texts: pl.Series, language: Language) -> Side:
     pieces = pieces.explode("piece")
     parts = pieces.with_columns(piece=split_compounds(pieces["piece"], language)).explode("piece")
     counts = np.bincount(parts["word"].to_numpy(), minlength=len(keys))
-    function = tokens.among(language.stop_words) & ~content
-    idle = function & (
-        np.bincount(tokens.word)[tokens.word] > max(IDLE_SHARE * len(tokens), IDLE_USES)
-    )
-    of_token = counts[tokens.word] * ~idle
+    of_token = counts[tokens.word]
     token = np.repeat(np.arange(len(tokens)), of_token)
     within = np.arange(len(token)) - (np.cumsum(of_token) - of_token)[token]
     part = (np.cumsum(counts) - counts)[tokens.word[token]] + within
