@@ -51,6 +51,12 @@ def test_an_identifier_is_known_without_markup(tmp_path, word):
     assert Trait.IDENTIFIER in traits(tmp_path, f"We read the {word} of it.", word)
 
 
+@pytest.mark.parametrize("word", ["milliseconds", "megabyte", "kilometres", "microscope"])
+def test_a_metric_unit_is_known_without_a_number(tmp_path, word):
+    found = traits(tmp_path, f"It is given in the {word}.", word)
+    assert (Trait.COUNTED in found) == (word != "microscope")
+
+
 def test_an_acronym_is_no_code_or_name(tmp_path):
     flaws = Trait.CODED | Trait.PROPER | Trait.IDENTIFIER
     assert not flaws & traits(tmp_path, "We save it as a PNG.", "PNG")

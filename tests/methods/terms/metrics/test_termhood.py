@@ -42,7 +42,7 @@ WORKED = {
         "subject": 0.1361,
         "cohesion": 0.5,
         "boundaries": -0.404,  # −0.3 × (1 + ln 2 / 2)
-        "nesting": 0.1733,  # 0.25 × ln 2
+        "nesting": -1.1733,  # 0.25 × ln 2 − (1 + ln 2 / 2)
     },
     "blicq": {
         "specificity": 0.1233,  # 0.7 × log10 1.5
@@ -92,7 +92,7 @@ PARTS = {
     "prominence": [0.4, 0.5, 0.5, -0.4 * 0.1 * 3.0445, -0.5],
     "boundaries": [
         *(0.5 * -0.2, 0.75 * 7 / 21, 3 / 21, 0.25 * 0.2, -0.4),
-        *(-0.3 * 2.5223, -0.75 * 0.05 * 2.5223, -0.5 * 0.3 * 3.0445),
+        *(-0.3 * 2.5223, -0.75 * 0.05 * 2.5223, -0.4 * 0.3 * 3.0445),
     ],
     "nesting": [0.25 * log(3), -0.6 * 2.5223],
     "shape": [-0.4 * 2, 0.5, -1.25 * 0.2, -0.75 * 0.1, -0.3 * 0.4, -1.25, -1.25],
@@ -109,7 +109,7 @@ def parts_of(signal, candidate):
 def test_every_weight_worked_by_hand():
     for signal in SIGNALS:
         assert parts_of(signal, PHRASE) == approx(PARTS[signal], abs=1e-4), signal
-    assert parts_of("specificity", PHRASE | {"words": 1})[2] == approx(-0.75 * 0.8)
+    assert parts_of("specificity", PHRASE | {"words": 1})[2] == approx(-0.6 * 0.8)
 
 
 def test_the_registry_declares_the_signals():

@@ -69,7 +69,7 @@ def _count(language: Language | None, forms: pl.DataFrame) -> pl.DataFrame:
     traits = np.where(by_acronym, traits & ~Trait.CODED.value, traits)
     by_acronym &= traits & Trait.ACRONYM.value > 0
     traits = np.where(by_acronym, 0, traits)
-    documents = pl.DataFrame({"concept": concept, "doc": forms["doc"].explode()}).unique()
+    documents = _once_for_each_document(concept, forms["doc"].explode())
 
     def total(flags: Flags) -> Numbers:
         return np.bincount(concept[flags], minlength=len(concepts))
@@ -104,11 +104,19 @@ def _count(language: Language | None, forms: pl.DataFrame) -> pl.DataFrame:
             acronyms=pl.col("spelling").fill_null([]),
             words=pl.col("key").str.count_matches(" ", literal=True) + 1,
             frequency=np.bincount(concept),
-            documents=np.bincount(documents["concept"].to_numpy()),
+            documents=np.bincount(documents),
             spelt_out=total(~by_acronym),
             **{trait.column: total(traits & trait.value > 0) for trait in COUNTED_TRAITS},
         )
     )
+
+
+def _once_for_each_document(concept: Numbers, doc: pl.Series) -> Numbers:
+    """The uses' concepts, without the repeats in a document."""
+    documents, number = encode(doc)
+    # Sorting one number for each pair is quicker than hashing pairs.
+    pairs = np.sort(concept.astype(np.int64) * len(documents) + number)
+    return pairs[np.diff(pairs, prepend=-1) > 0] // max(len(documents), 1)
 
 
 def _commonest_first(forms: pl.DataFrame, column: str) -> pl.DataFrame:

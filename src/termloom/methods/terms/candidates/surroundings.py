@@ -15,6 +15,12 @@ from termloom.text.tokens import Flags, Numbers, Tokens
 
 # "max_size", "os.path" and "getValue", but not "mRNA" or "E. coli".
 _IDENTIFIER = r"_|\w\w\.\p{L}|\w\.\p{L}\w|^\p{Ll}{3,}\p{Lu}\p{Ll}"
+# A unit that is written out often follows no number: "given in milliseconds".
+_METRIC_UNIT = (
+    r"(?i)^(?:kilo|m[eé]ga|giga|t[eé]ra|[cz]enti|mill?i|mi[ck]ro|nano)"
+    r"(?:byte|bit|octet|se[ckg][ou]nd|m[eè]te?r|gramm?|lite?r|watt|volt|hertz|joule)"
+    r"[eo]?[ns]?$"
+)
 _PLAIN_ACRONYM = r"^\p{Lu}{3,5}s?$"
 _QUOTATION_MARK = r"""^["“”„«»‘’'「」]$"""
 
@@ -132,6 +138,7 @@ def _syntax(tokens: Tokens, kinds: Numbers, language: Language, ends: Flags) -> 
     preposition = of_kind(kinds, "ADP") | tokens.matching("^à$")
     return [
         (Trait.COUNTED, tokens.after(tokens.matching(r"^\d")), True),
+        (Trait.COUNTED, True, tokens.matching(_METRIC_UNIT)),
         (Trait.INDEFINITE, tokens.after(tokens.among(language.indefinite_words)), ends),
         (Trait.BEFORE_GENITIVE, True, tokens.before(genitive)),
         (Trait.AFTER_GENITIVE, tokens.after(genitive), True),

@@ -13,7 +13,7 @@ class Trait(IntFlag):
     ENDS = auto()  # no noun comes just after
     CASED = auto()  # in running text, where a capital would mean something
     NAMED = auto()  # ... and it has one
-    COUNTED = auto()  # after a number, as a unit is
+    COUNTED = auto()  # after a number, as a unit is; or a metric unit in words
     CUT_SHORT = auto()  # ends in an adjective that a preposition continues: "règles relatives"
     CODED = auto()  # holds a code ("x86"), or is a phrase that holds an acronym
     BEFORE_GENITIVE = auto()  # as in "the case of"

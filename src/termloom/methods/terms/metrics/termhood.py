@@ -41,7 +41,7 @@ SIGNALS: dict[str, list[tuple[float, nw.Expr]]] = {
         (0.4, nw.col("keyness")),
         (0.3, nw.col("least_keyness")),
         # A phrase of everyday words may be a term, but one such word seldom is.
-        (-0.75, _single * nw.col("familiarity")),
+        (-0.6, _single * nw.col("familiarity")),
     ],
     # Word vectors say most about a rare term. A frequent one has better evidence.
     "subject": [(3.0, _likeness), (-0.4, _likeness * _log_frequency)],
@@ -71,11 +71,11 @@ SIGNALS: dict[str, list[tuple[float, nw.Expr]]] = {
         (-1.0, _phrase * (1 - _share("ends"))),
         (-0.3, _flag(nw.col("alone") == 0) * _certainty),
         (-0.75, _share("cut_short") * _certainty),
-        (-0.5, _share("before_genitive") * _log_frequency),
+        (-0.4, _share("before_genitive") * _log_frequency),
     ],
     "nesting": [
         (0.25, (1 + nw.col("containers")).log()),
-        (-1.0, _phrase * _dependence * _certainty),
+        (-1.0, _dependence * _certainty),
     ],
     "shape": [
         (-0.4, (nw.col("content_words") - 3).clip(lower_bound=0)),
