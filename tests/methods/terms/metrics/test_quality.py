@@ -82,12 +82,12 @@ def test_genia(shared_data):
 
 def test_inspec_keywords(shared_data):
     gold = shared_data / "inspec/dev.jsonl"
-    assert f1_at_ten(termloom.keywords(gold).to_dicts(), gold) >= 0.382
+    assert f1_at_ten(termloom.keywords(gold).to_dicts(), gold) >= 0.384
 
 
 def test_the_review_queue(shared_data):
     found = [review.simulate(shared_data / f"gold/acter-en-{name}") for name in DOMAINS]
-    assert sum(by_queue for _, _, by_queue in found) >= 1432
+    assert sum(by_queue for _, _, by_queue in found) >= 1440
 
 
 def test_the_central_terms_of_abstracts_lead(shared_data):
