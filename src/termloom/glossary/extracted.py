@@ -28,7 +28,7 @@ class ExtractedTerms(TermTable):
         wanted = evidence.candidates.join(engine.frame(rows.select("key")), on="key", how="semi")
         found = describe(evidence, wanted, contexts).select("key", "part_of_speech", "places")
         uses = engine.collect(found)
-        used = uses.select(passage=pl.col("places").explode().gather_every(3).unique())
+        used = uses.select(passage=pl.col("places").explode().drop_nulls().gather_every(3).unique())
         texts = passage_texts(evidence.documents).join(engine.frame(used), on="passage", how="semi")
         passages = {at: (text, source) for at, text, source in engine.collect(texts).iter_rows()}
         return cls(rows, evidence.language.code, uses, passages)

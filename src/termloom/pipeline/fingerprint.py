@@ -49,6 +49,7 @@ def tagging_fingerprint(matcher: Matcher) -> str:
         *(file.read_bytes() for file in sorted(_PACKAGE.glob(f"text/*/{code}.parquet"))),
         _versions([*analysers, *spacy]),
         matcher.filters.lines,
+        matcher.stated_terms,
         sorted(matcher.stop_keys),
         matcher.max_words,
         matcher.neighbours,

@@ -41,7 +41,7 @@ def described(
     stored = runs.collection(database, run["_id"], DETAILS).find({"_id": {"$in": concepts}})
     by_concept = {row["_id"]: row for row in stored}
     details = [by_concept.get(name, {}) for name in concepts]
-    places = [row.get("places", [])[: 3 * limit] for row in details]
+    places = [(row.get("places") or [])[: 3 * limit] for row in details]
     wanted = list({passage for numbers in places for passage in numbers[::3]})
     found = runs.collection(database, run["_id"], PASSAGES).find({"_id": {"$in": wanted}})
     passages = {row["_id"]: (row["text"], row["source"]) for row in found}

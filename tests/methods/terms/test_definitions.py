@@ -2,6 +2,7 @@
 
 import json
 import re
+from statistics import mean
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import termloom
+from benchmarks.definitions import scored, whole_in_laws
 from termloom.cli.main import app
 
 
@@ -68,6 +70,7 @@ LISTS = {
         "(2) ‘{recovery}’ of waste means [any of these:\n\n(a) reuse;\n\n(b) recycling, or"
         "\n\n(c) composting];\n\n(3) ‘{broker}’ means [any firm that arranges disposal].\n\n"
         "Article 4\n\nMember States shall keep a register.",
+        "(1) ‘{data concerning health}’ means [any record of a person's illnesses].",
         '1.1 "{Affiliate}" shall mean [a firm that controls a party. Votes decide].\n\n'
         '1.2 "{Licensed Product}" or "{Product}" means [the goods in Schedule A].',
         "Term\tDefinition\n{Gasket}\t[Seal between two flanges]\n{Bearing}\t[Support of a shaft]\n",
@@ -199,3 +202,13 @@ def test_a_definition_is_never_composed(documents):
     for each in rows["definitions"].explode().drop_nulls():
         assert each["text"] in each["sentence"]
         assert each["sentence"] in " ".join((texts | TEXTS)[each["document"]].split())
+
+
+def test_most_terms_of_two_laws_get_their_whole_definition(shared_data):
+    assert min(whole_in_laws(shared_data).values()) >= 0.9
+
+
+def test_quality_on_textbooks(shared_data):
+    figures = [scored(folder) for folder in (shared_data / "definitions").iterdir()]
+    assert mean(each["precision"] for each in figures) >= 0.65
+    assert mean(each["f1"] for each in figures) >= 0.41

@@ -8,6 +8,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom.methods.terms.candidates.evidence import Evidence
+from termloom.methods.terms.candidates.example_flaws import CODE, FRAGMENT, REACH
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.sources.identity import file_and_id
 from termloom.text.languages import Language
@@ -15,8 +16,6 @@ from termloom.text.tokeniser import tokenise
 
 # A use is three numbers in `places`: its passage, its start and its end.
 _PLACES = pl.Schema({"concept": pl.String(), "places": pl.List(pl.Int64)})
-# A longer sentence is cut this many characters from the term.
-REACH = 240
 _WINDOW = ["passage", "low", "high"]
 _WINDOW_CHARACTERS, _BATCH_WINDOWS = 4_000, 2_000
 
@@ -39,11 +38,12 @@ class Context:
 
 def describe(evidence: Evidence, candidates: nw.LazyFrame, limit: int) -> nw.LazyFrame:
     """The candidates with their `part_of_speech` and the `places` of up to `limit` uses."""
-    uses = evidence.uses.select("concept", "passage", "sentence", "start", "end", "traits")
+    uses = evidence.uses.select("concept", "passage", "sentence", "start", "end", "traits", "flaws")
     wanted = uses.join(candidates.select("concept"), on="concept", how="semi")
     places = evidence.engine.map_groups([wanted], "concept", partial(_choose, limit), _PLACES)
     adjective = 2 * nw.col("adjectival") > nw.col("spelt_out")
-    return candidates.join(places, on="concept").with_columns(
+    # A term that is used only in code has no places.
+    return candidates.join(places, on="concept", how="left").with_columns(
         part_of_speech=nw.when(adjective).then(nw.lit("adjective")).otherwise(nw.lit("noun"))
     )
 
@@ -52,8 +52,16 @@ def _choose(limit: int, uses: pl.DataFrame) -> pl.DataFrame:
     def has(trait: Trait) -> pl.Expr:
         return (pl.col("traits") & trait.value > 0).cast(pl.Int64)
 
-    # Best is the term spelt out, on its own, in running text.
-    flaws = 4 * has(Trait.ACRONYM) + 2 * (1 - has(Trait.ALONE)) + 1 - has(Trait.CASED)
+    judged = pl.col("flaws").cast(pl.Int64)
+    # Code is never an example. A heading or a fragment is one only if no sentence holds the term,
+    # as in a catalogue of a program's messages.
+    uses = uses.with_columns(fragment=(judged >= FRAGMENT) | (has(Trait.IN_HEADING) > 0))
+    uses = uses.filter(judged < CODE).filter(
+        ~pl.col("fragment") | pl.col("fragment").all().over("concept")
+    )
+    # Best is the term spelt out, on its own, and as a word of the language.
+    flaws = 16 * has(Trait.ACRONYM) + 8 * (1 - has(Trait.ALONE)) + 4 * has(Trait.IDENTIFIER)
+    flaws += judged % FRAGMENT + 2 * (1 - has(Trait.INTRODUCED))
     # A passage's id is a hash, so this spreads the choice over the corpus, the same way each time.
     spread = (pl.col("passage") % 2**31 + pl.col("sentence").cast(pl.Int64) * 2654435761) % 2**31
     ordered = uses.with_columns(order=flaws * 2**31 + spread).sort("order", "passage", "start")

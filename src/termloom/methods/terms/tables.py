@@ -22,6 +22,7 @@ OCCURRENCES = pl.Schema(
         "pattern": pl.Int16,  # the filter's place in its list
         "traits": pl.Int32,  # bits, see candidates/traits.py
         "grammar": pl.Int8,  # bits, see candidates/grammar.py
+        "flaws": pl.Int8,  # as an example, see candidates/example_flaws.py
         "short": pl.String,  # the short form that it is or defines: see candidates/short_forms.py
         "long_form": pl.String,  # the key that the passage defines that as
     }

@@ -7,11 +7,13 @@ import numpy as np
 import polars as pl
 
 from termloom.config.options import USUAL_WORDS, Options
+from termloom.methods.terms.candidates.example_flaws import example_flaws
 from termloom.methods.terms.candidates.filters import Filters, Matches, choose_filters
 from termloom.methods.terms.candidates.grammar import grammar_marks
 from termloom.methods.terms.candidates.kinds import of_kind, token_kinds
 from termloom.methods.terms.candidates.short_forms import Acronyms, with_short_forms
 from termloom.methods.terms.candidates.speller import Speller
+from termloom.methods.terms.candidates.stated_terms import with_stated_terms
 from termloom.methods.terms.candidates.surroundings import Surroundings, running_count
 from termloom.methods.terms.candidates.tag_repairs import repair_tags
 from termloom.methods.terms.tables import NEIGHBOURS, OCCURRENCES
@@ -34,6 +36,7 @@ class Matcher:
     stop_keys: frozenset[str]
     max_words: int | None
     neighbours: bool
+    stated_terms: bool = False  # whether a term that a law defines needs no filter
 
     @classmethod
     def from_options(cls, options: Options, lists: WordLists) -> Self:
@@ -45,6 +48,8 @@ class Matcher:
             keys_of(lists.stopwords, language),
             options.max_words,
             neighbours=options.context == "around",
+            stated_terms=options.filters == "default"
+            and not (options.max_words or lists.stopwords),
         )
 
     @property
@@ -87,6 +92,9 @@ class Matcher:
         if self.max_words is None:
             size[tokens.among(self.language.linking_words)] = 0
         found = self._matches(tokens, kinds, size)
+        if self.stated_terms:
+            pattern = len(self.filters.lines)
+            found = with_stated_terms(found, tokens, kinds, keys, self.language, pattern)
         if not found:
             return []
 
@@ -104,6 +112,7 @@ class Matcher:
             end=tokens.end[last].astype(np.int32),
             traits=surroundings.traits(first, last),
             grammar=grammar_marks(tokens, kinds, keys, self.language)[first],
+            flaws=example_flaws(tokens, kinds, self.language, first, last),
         )
         if self.neighbours:
             content = of_kind(kinds, "NOUN", "PROPN", "ADJ", "VERB", "PARTICIPLE")

@@ -133,7 +133,7 @@ _ENGLISH = Cues(
         """,
         "not": "not, no, never",
     },
-    announcement=r"definition|glossary|terminology|interpretation|meaning|defined terms|key terms",
+    announcement=r"definition(?:s|$)|glossary|terminology|meaning|(?:defined|key) terms",
     labels="""
         note notes tip hint warning caution important example examples see source figure
         table default answer question background objective objectives aim purpose method

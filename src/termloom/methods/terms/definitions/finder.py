@@ -37,6 +37,7 @@ FINDINGS = pl.Schema(
 )
 # Authors mark a term where they introduce it.
 MARKED_TERM = 1.5
+UNDER_HEADING = 2.0  # such as "Definitions"
 # What is added for a word above each Zipf frequency.
 EVERYDAY_WORD = {4.3: -0.9, 5.0: -1.2}
 _OPENING_QUOTES = "\"'“„‘«"
@@ -123,6 +124,7 @@ class Finder:
         spans = telling.select("row", "start", end=last).rows()
         symbols = self._symbols(passages, layouts, spans)
         sentences = [symbols.letters[low:high] for low, high in pairwise(symbols.bounds)]
+        announced = passages["text"].str.contains(f"(?i){self._cues.announcement}").to_list()
         for number, match in match_sentences(sentences):
             (row, start, end), low = spans[number], symbols.bounds[number]
             layout = layouts[row]
@@ -133,6 +135,9 @@ class Finder:
             strength = match.strength + grammar_signs(sentences[number], match, self._cues)
             strength += wording_signs(layout.text, terms[-1], words, (start, end))
             strength += MARKED_TERM if _stands_out(layout, terms[-1]) else 0
+            if match.role == "subject" and announced[row]:
+                heading = layout.heading_above(start)
+                strength += UNDER_HEADING if self._lists.announcement.search(heading) else 0
             if strength > WEAKEST:
                 # The sentence of a law may go on in a list.
                 if words[1] == end == layout.paragraph_end(end):

@@ -4,6 +4,7 @@ In a passage's text, each paragraph, list item and table cell ends with a blank 
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,6 +29,7 @@ _PLAIN = r"(?P<term>[^\W\d_](?:[^\n:;,.!?()–—=]|\.(?=\w)){0,70}?)(?: \((?P<a
 _TERM_WORDS = 8
 _CLOSED = re.compile(r"""[.!?]["'”’»)\]]*$""")
 _OPEN = re.compile(r"[:;,]$|[;,] \w{1,5}$")
+_HEADING = re.compile(r"(?m)^[^\na-z].{0,60}\w$")
 _NUMBERED = re.compile(rf"{_NUMBER}(?=\s|$)")
 _ALONE = re.compile(rf"{_NUMBER}$")
 
@@ -63,6 +65,15 @@ class Layout:
     def marked(self, span: Span, *kinds: Markup) -> bool:
         ends = self._ends
         return bool(ends) and any(ends.get((kind, span[0]), -1) >= span[1] for kind in kinds)
+
+    @cached_property
+    def _headings(self) -> list[re.Match[str]]:
+        return list(_HEADING.finditer(self.text))
+
+    def heading_above(self, offset: int) -> str:
+        """The nearest short paragraph that has no closing punctuation."""
+        passed = bisect_left(self._headings, offset, key=lambda heading: heading.end())
+        return self._headings[passed - 1][0] if passed else ""
 
     def paragraph_end(self, start: int) -> int:
         end = self.text.find("\n\n", start)
@@ -113,7 +124,7 @@ class ListReader:
             # German laws put nothing between the two: "1. Anbieter jede Person, die …".
             rf"|(?(number)(?P<bare>,? )(?={cues.regex('a', 'any')} )|(?!))))"
         )
-        self._announcement = re.compile(cues.announcement, re.IGNORECASE)
+        self.announcement = re.compile(cues.announcement, re.IGNORECASE)
         self._labels = frozenset(cues.labels.split())
         self._sentence = re.compile(rf"\b{cues.regex('is', 'was', 'this', 'not')}\b")
 
@@ -168,7 +179,8 @@ class ListReader:
             )
             stop = following.get((True, ""), len(layout.text))
             limits.append(min(following.get(kind, stop), stop))
-            following[kind] = item.start
+            if item.form != "cell":  # a short definition looks like a term in its cell
+                following[kind] = item.start
         covered = last_cell = 0
         for item, limit in zip(items, reversed(limits), strict=True):
             if item.start >= covered and item.body < limit:
@@ -197,7 +209,7 @@ class ListReader:
         # The heading or lead-in before the list, or a table's header.
         before = text[max(0, first - 300) : first].split("\n\n")[-4:]
         announced = any(
-            self._announcement.search(part) and not _CLOSED.search(part) for part in before
+            self.announcement.search(part) and not _CLOSED.search(part) for part in before
         )
         alphabetical, several = _is_alphabetical(layout, run), len(run) > 1
         for item, end in run:

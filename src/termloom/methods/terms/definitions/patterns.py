@@ -22,10 +22,10 @@ _ASIDE = r"(?:\([^()]*\))?"
 # The term stands in one of three groups: as the subject, before the cue, or after it.
 _SUBJECT = f"[ad]?(?P<subject>[NPAEVz][NPAEVz'n]{{0,5}}?{_LINKED})"
 _BEFORE = f"(?P<before>{_NOUNS}{_LINKED}){_ASIDE}"
-_AFTER = "[adt]?(?P<after>[NPAEVz][NPAEz'n]{0,5}(?:od?[NPAE]{1,4})?)"
+_AFTER = f"[adt]?(?P<after>{_SHORT_TERM})"
 # "X, or Y, is" and "X (also called Y) is" define both names.
 _ALIAS = rf"(?:[,(]?(?:O|[Rj]*C)[ad]?(?P<alias>{_NOUNS})[,)]?)?{_ASIDE}(?:,[^,]{{1,12}},)?"
-_START = r"^(?:\(?[nxNPa]\)|n\.)?"
+_START = r"^(?:\(?[^(]\)|n\.)?"
 # The start of a sentence, with or without an opening phrase, or of a later clause.
 _CLAUSE = rf"(?:{_START}(?:[^,]{{1,14}},)??|[;:(]j?,?|,[cs]|,?s|(?<=[VEN])w)"
 _HEAD = _CLAUSE + _SUBJECT + _ALIAS

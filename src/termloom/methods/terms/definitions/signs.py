@@ -13,9 +13,9 @@ def _compiled(*signs: tuple[str, float]) -> list[tuple[re.Pattern[str], float]]:
 
 # Regexes over the letters before the term, of the term, and of the defining words.
 _BEFORE = _compiled(
-    (r"^(?:\(?[nxNPa]\)|n\.)?[ad]?$", 0.9),  # the term opens the sentence
+    (r"^(?:\(?[^(]\)|n\.)?[ad]?$", 0.9),  # the term opens the sentence
     ("[tzeyn]$", -1.1),  # "this method": one case is meant, and not the concept
-    ("^s[ad]?$", -1.0),  # "if the sample is a liquid, …"
+    ("^(?:\\(?n[.)])?s[ad]?$", -2.0),  # "if the sample is a liquid, …"
 )
 _TERM = _compiled(
     ("[opd]", -0.8),  # "the cause of death is …" asks for a value
@@ -38,7 +38,7 @@ _TEXT = _compiled(
 )
 _LATER_CLAUSE = re.compile("[;:(sw][ad]?$")
 # The term is an item of a series, or an insertion itself.
-_SERIES = re.compile("[NPAVXE],p?[ad]?$")
+_SERIES = re.compile(",p?[ad]?$")
 _TITLE = re.compile("[^VXBb]*:")
 _OPENING_PHRASE = re.compile("(?:[Rjc],?)?[psSW][^,]*$")
 # "Die Daten sind der Behörde zu melden": "sind" only helps the verb at the end.

@@ -58,6 +58,7 @@ def as_symbols(
     letters = np.array([ord(_OF_TAGS.get(tag, "x")) for tag in UPOS], np.uint8)[tags]
     if endings := "|".join(filter(None, [language.past_participle, language.present_participle])):
         letters[(tags == TAG["VERB"]) & tokens.matching(endings)] = ord("E")
+    letters[tokens.matching(r"^[\d.,]*\d$")] = ord("n")
     codes = {mark: ord(letter) for mark, letter in _OF_MARKS.items()}
     marks = tokens.each(tokens.words.replace_strict(codes, default=0, return_dtype=pl.UInt8))
     letters = np.where(marks, marks, letters)
