@@ -20,7 +20,7 @@ _LINKED = "(?:[opd]d?[NPAEz]{1,4}){0,3}"
 _SHORT_TERM = "[NPAEVz][NPAEz'n]{0,5}(?:od?[NPAE]{1,4})?"
 _ASIDE = r"(?:\([^()]*\))?"
 # The term stands in one of three groups: as the subject, before the cue, or after it.
-_SUBJECT = f"[ad]?(?P<subject>[NPAEVz][NPAEVz'n]{{0,5}}?{_LINKED})"
+_SUBJECT = f"[ad]?(?P<subject>[NPAEVze][NPAEVz'n]{{0,5}}?{_LINKED})"
 _BEFORE = f"(?P<before>{_NOUNS}{_LINKED}){_ASIDE}"
 _AFTER = f"[adt]?(?P<after>{_SHORT_TERM})"
 # "X, or Y, is" and "X (also called Y) is" define both names.

@@ -30,6 +30,7 @@ _TEXT = _compiled(
     ("^[ad]A?No", 0.3),
     ("^.{0,3}[zj]", -0.6),  # "an important cause of …"
     ("^.{0,4}!", -0.3),
+    ("^[dt]N$", -1.0),  # "the chemical" is one that was named before
     ("^[oE]", -0.5),
     ("^.{0,5}[tr]", -1.1),  # it leans on another sentence
     ("P", -1.0),
@@ -39,6 +40,7 @@ _TEXT = _compiled(
 _LATER_CLAUSE = re.compile("[;:(sw][ad]?$")
 # The term is an item of a series, or an insertion itself.
 _SERIES = re.compile(",p?[ad]?$")
+_INSTANCES = re.compile("[ANP]+[,c.]")
 _TITLE = re.compile("[^VXBb]*:")
 _OPENING_PHRASE = re.compile("(?:[Rjc],?)?[psSW][^,]*$")
 # "Die Daten sind der Behörde zu melden": "sind" only helps the verb at the end.
@@ -46,6 +48,7 @@ _VERB_AT_END = re.compile("[^,wW]*[VEA](?:,|$)")
 
 CONSEQUENCE = -0.8  # "X means that …"
 SUBTITLE = -2.0  # "Rhinoscleroma: a report of two cases"
+NAMES_INSTANCES = -1.2  # "The usual coagulants are alum, iron chloride and …"
 ALIAS = -1.5
 IN_LATER_CLAUSE = -0.9
 IN_SERIES = -1.6
@@ -66,6 +69,8 @@ def grammar_signs(letters: str, match: Match, cues: Cues) -> float:
         total += CONSEQUENCE
     if match.role == "before" and _TITLE.fullmatch(letters, 0, match.text[0]):
         total += SUBTITLE
+    if match.role == "subject" and before.endswith("d") and _INSTANCES.match(words):
+        total += NAMES_INSTANCES
     if match.role == "alias":
         total += ALIAS
     if match.role == "subject" and _LATER_CLAUSE.search(before):
