@@ -110,5 +110,9 @@ def print_terms(platform: Platform, name: str, top: int) -> None:
     terms = read_terms(platform.mongodb.uri, name, limit=top)
     say_left_out(platform.mongodb.uri, name, terms.run_id)
     say(f"Top terms by {terms.metric}:")
-    Output("table", None).write(pl.DataFrame(terms.rows, TERMS), TABLE_COLUMNS)
+    rows, columns = pl.DataFrame(terms.rows, TERMS), list(TABLE_COLUMNS)
+    if terms.target:
+        best = [own[0]["text"] if own else "" for own in terms.translations.values()]
+        rows, columns = rows.with_columns(translation=pl.Series(best)), [*columns, "translation"]
+    Output("table", None).write(rows, columns)
     say(f"All terms are under Terms at {platform.airflow.address}")
