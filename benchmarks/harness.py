@@ -24,7 +24,7 @@ from termloom.services.processes import free_port, wait_until
 
 HERE = Path(__file__).parent
 TERMLOOM = [str(Path(sys.executable).with_name("termloom"))]
-PEERS = ["jate==3.3.0", "pyate==0.5.3", "yake==0.7.3", "rake-nltk==1.0.6"]
+PEERS = ["jate==3.3.0", "pyate==0.5.3", "yake==0.7.3", "rake-nltk==1.0.6", "eflomal==2.0.0"]
 # pyate needs the first two; the rest are for spaCy in a UDF.
 PEERS += ["setuptools<80", "pandas<3", f"pyspark=={version('pyspark')}", "pyarrow", "pymongo"]
 
@@ -103,11 +103,12 @@ def peer(script, *arguments):
 def _peers_python():
     home = Path(os.environ.get("TERMLOOM_PEERS", HERE.parent / ".venv-peers"))
     python = home / "bin/python"
-    if not list(home.glob("lib/*/site-packages/en_core_web_sm")):
+    if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", home], check=True)
-        uv = Path(sys.executable).with_name("uv")
-        install = [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", python]
-        subprocess.run([*install, *PEERS], check=True)
+    uv = Path(sys.executable).with_name("uv")
+    install = [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", python]
+    subprocess.run([*install, *PEERS], check=True)
+    if not list(home.glob("lib/*/site-packages/en_core_web_sm")):
         asyncio.run(_add_spacy_model(next(home.glob("lib/*/site-packages"))))
     return python
 

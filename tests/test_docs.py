@@ -33,6 +33,8 @@ FILES = {
     "abstracts.csv": f"id,text\n1,{TEXT}\n",
     "abstracts.jsonl": json.dumps({"text": TEXT}),
     "abstracts/a.txt": TEXT,
+    "manuals/en/a.txt": "The heat pump is quiet.",
+    "manuals/de/a.txt": "Die Wärmepumpe ist leise.",
     "notes.txt": TEXT,
     "papers/a.txt": TEXT,
     "texts/a.txt": TEXT,
@@ -65,7 +67,7 @@ def folder(tmp_path):
 
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for name in ("contracts/", "reports/", *FILES):
-        (tmp_path / name.rpartition("/")[0]).mkdir(exist_ok=True)
+        (tmp_path / name.rpartition("/")[0]).mkdir(parents=True, exist_ok=True)
     for name, text in FILES.items():
         (tmp_path / name).write_text(text, "utf-8")
     clauses = {"Governing Law": "Texas law applies. (Page 5)", "Anti-assignment": "Prior consent."}

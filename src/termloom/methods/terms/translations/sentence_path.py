@@ -5,6 +5,7 @@ numbers, names, borrowed words and, in a long document, words learnt from a firs
 """
 
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 import polars as pl
@@ -16,6 +17,7 @@ from termloom.text.tokens import Numbers
 # roughly negative log probabilities.
 MERGES = {(1, 1): 0.0, (1, 2): 2.5, (2, 1): 2.5, (2, 2): 5.0, (1, 3): 5.0, (3, 1): 5.0}
 SKIP_COST = 3.0
+EXCUSED = 2.5  # of that cost, when two documents are judged as a whole
 SHARED_ANCHOR, LONE_ANCHOR = -1.5, 0.4
 # The variance of a translation's length, for each character.
 LENGTH_VARIANCE = 6.8
@@ -26,6 +28,8 @@ BAND, WIDEST_BAND = 100, 1_000
 LEARNING_UNITS, LEARNING_USES, LEARNING_DICE = 40, 3, 0.5
 # A word in more than this share of a document's sentences is no anchor.
 COMMON = 0.2
+# Two documents are uneven if one has this many times the sentences of the other.
+UNEVEN = 1.2
 
 _BLOCK = 64
 _REACH = 3  # the most sentences in MERGES
@@ -56,7 +60,12 @@ def pair_sentences(source: Sentences, target: Sentences) -> tuple[Numbers, float
 
     A unit is a row: its first source sentence, the one after its last, and the same for the target.
     """
-    units, cost = _path(source, target, target.lengths.sum() / source.lengths.sum())
+    # One side may lack whole chapters, or cut its sentences shorter. So the ratio of lengths is
+    # either that of an average sentence or that of the whole text.
+    ratios = [target.lengths.sum() / source.lengths.sum()]
+    if max(len(source), len(target)) > UNEVEN * min(len(source), len(target)):
+        ratios.append(target.lengths.mean() / source.lengths.mean())
+    units, cost = min((_path(source, target, ratio) for ratio in ratios), key=itemgetter(1))
     single = units[(units[:, 1] - units[:, 0] == 1) & (units[:, 3] - units[:, 2] == 1)]
     if len(single) < LEARNING_UNITS:
         return units, cost
@@ -127,7 +136,9 @@ def _path(source: Sentences, target: Sentences, ratio: float) -> tuple[Numbers, 
         if down and across:
             units.append((row - down, row, column - across, column))
         row, column = row - down, column - across
-    return np.array(units[::-1], np.int64).reshape(-1, 4), totals[-1, -1] / (rows + columns)
+    # The sentences that one document has in excess say nothing against the others.
+    cost = (totals[-1, -1] - EXCUSED * abs(rows - columns)) / (2 * min(rows, columns))
+    return np.array(units[::-1], np.int64).reshape(-1, 4), cost
 
 
 def _fill(totals: NDArray, costs: NDArray, starts: bool) -> NDArray[np.int8]:

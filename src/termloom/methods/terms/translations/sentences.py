@@ -18,9 +18,9 @@ from termloom.text.tokens import encode
 # Words that begin with the same letters count as one anchor.
 ANCHOR_LETTERS = 5
 # Two documents whose pairing costs more than this for each sentence are unrelated.
-UNRELATED_COST = 0.65
+UNRELATED_COST = 0.6
 # Below this many sentences, that cost says too little.
-FEWEST_JUDGED = 20
+FEWEST_JUDGED = 10
 # A sentence of this many characters that is the same on both sides was left untranslated.
 SHORTEST_COPY = 30
 _CHUNK_CHARACTERS = 4_000_000
@@ -60,7 +60,7 @@ def _align_chunk(sides: pl.DataFrame, source: Language, target: Language) -> pl.
     ):
         if len(one) and len(other):
             units, cost = pair_sentences(one, other)
-            if cost <= UNRELATED_COST or len(one) + len(other) < FEWEST_JUDGED:
+            if cost <= UNRELATED_COST or min(len(one), len(other)) < FEWEST_JUDGED:
                 found.append(units + np.array([first, first, second, second]))
     low, high, target_low, target_high = np.concatenate(found).T
     spans = _spans(left, originals, low, high)
