@@ -28,7 +28,7 @@ test-installs: $(INSTALLED) ## also run review and the platform from a wheel and
 	TERMLOOM_TEST_INSTALLS=1 $(BIN)/pytest tests/test_packaging.py $(ARGS)
 
 faults: $(INSTALLED) ## kill parts of a loopback cluster in mid-write; ARGS="-k datanode" picks one
-	$(BIN)/pytest tests/cluster -m "" --verbose $(ARGS)
+	$(BIN)/pytest tests/cluster tests/system/test_review.py -m "" --verbose $(ARGS)
 
 lint: $(INSTALLED) ## check style and types
 	$(BIN)/ruff check .

@@ -97,4 +97,5 @@ def from_the_command_to_a_termbase(platform, browser, tmp_path):
 
     exported = platform.run("export", "warme-pumpen", "--accepted", "--format", "csv").stdout
     assert all(term in exported for term in accepted)
+    platform.run("check", folder, "--corpus", "warme-pumpen")
     assert mongodb(platform.home).processes() == []

@@ -26,6 +26,17 @@ EXTRA_MODULES = {
     "platform": (*_REVIEW_MODULES, "airflow", "great_expectations", "pyspark"),
 }
 
+MetricsFlag = Annotated[
+    list[str] | None, Option(metavar="NAME", help="A metric to rank by. May be repeated.")
+]
+KeywordsFlag = Annotated[
+    list[str] | None,
+    Option(metavar="METRIC", help="Also find each document's keywords. May be repeated."),
+]
+CollocationsFlag = Annotated[
+    list[str] | None, Option(metavar="METRIC", help="Also rank word pairs. May be repeated.")
+]
+
 
 def up(
     lake: Annotated[
@@ -81,16 +92,9 @@ def add(
     pubmed: Annotated[
         str | None, Option(metavar="QUERY", help="Also read the abstracts that PubMed finds.")
     ] = None,
-    metric: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A metric to rank by. May be repeated.")
-    ] = None,
-    keywords: Annotated[
-        list[str] | None,
-        Option(metavar="METRIC", help="Also find each document's keywords. May be repeated."),
-    ] = None,
-    collocations: Annotated[
-        list[str] | None, Option(metavar="METRIC", help="Also rank word pairs. May be repeated.")
-    ] = None,
+    metric: MetricsFlag = None,
+    keywords: KeywordsFlag = None,
+    collocations: CollocationsFlag = None,
     script: ScriptFlag = None,
     pattern: PatternFlag = None,
     schedule: Annotated[

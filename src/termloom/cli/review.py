@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from termloom.cli.options import given, with_options
-from termloom.cli.platform import find_endpoints
+from termloom.cli.platform import CollocationsFlag, KeywordsFlag, MetricsFlag, find_endpoints
 from termloom.errors import UsageError
 
 
@@ -20,9 +20,9 @@ def review(
         str | None,
         Option("--name", metavar="NAME", help="The corpus's name. The folder's unless given."),
     ] = None,
-    metric: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A metric to rank by. May be repeated.")
-    ] = None,
+    metric: MetricsFlag = None,
+    keywords: KeywordsFlag = None,
+    collocations: CollocationsFlag = None,
     replace: Annotated[
         bool, Option("--replace", help="Change a corpus's sources or options, keeping its reviews.")
     ] = False,
@@ -32,7 +32,7 @@ def review(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Rank the terms of a folder, and review them in the browser. Run it again to resume."""
-    settings |= given(metrics=metric)
+    settings |= given(metrics=metric, keywords=keywords, collocations=collocations)
     if not (paths or name) and (settings or replace or full):
         raise UsageError("these options need a corpus; name a folder or a corpus")
     endpoints = find_endpoints("review")

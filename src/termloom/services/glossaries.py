@@ -44,8 +44,9 @@ def _rules_of_corpus(name: str) -> list[Rule]:
         from termloom.store.reviews import Reviewer
     except ImportError as error:
         raise TermloomError(
-            f"reading a corpus's glossary needs {error.name}; install Termloom's `platform` extra, "
+            f"reading a corpus's glossary needs {error.name}; install Termloom's `review` extra, "
             "or give a file with --glossary"
         ) from None
-    with open_corpus(Endpoints(Platform(Home.default())).mongodb(), name) as database:
+    endpoints = Endpoints(Platform(Home.default()))
+    with endpoints.mongodb_in_use(), open_corpus(endpoints.mongodb(), name) as database:
         return rules_of_glossary(Reviewer(database, "").glossary())
