@@ -65,7 +65,7 @@ class Surroundings:
 
         modifier = of_kind(kinds, "NOUN", "PROPN", "ADJ", "LETTER", "PARTICIPLE")
         opens, ends = ~tokens.after(modifier), ~tokens.before(noun)
-        edges = [
+        edges: list[Edge] = [
             (Trait.OPENS, opens, True),
             (Trait.ENDS, True, ends),
             *_syntax(tokens, kinds, language, ends),
