@@ -9,6 +9,7 @@ from termloom.methods.keywords.job import Job
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.methods.terms.metrics import termhood
+from termloom.methods.terms.metrics.shared import weighted_sum
 
 # A term's first position is capped at this many characters: all later positions score the same.
 OPENING = 3000
@@ -39,13 +40,9 @@ def score(job: Job) -> nw.LazyFrame:
     evidence = job.evidence
     assert evidence
     terms = termhood.score(evidence, _TERM_SIGNALS)
-    terms = terms.select("concept", "words", prior=_weighed(CORPUS_SIGNALS))
+    terms = terms.select("concept", "words", prior=weighted_sum(CORPUS_SIGNALS))
     rows = _in_documents(evidence).join(job.engine.keep(terms), on="concept")
-    return rows.with_columns(score=nw.col("prior") + _weighed(DOCUMENT_SIGNALS))
-
-
-def _weighed(signals: list[tuple[float, nw.Expr]]) -> nw.Expr:
-    return nw.sum_horizontal(weight * signal for weight, signal in signals)
+    return rows.with_columns(score=nw.col("prior") + weighted_sum(DOCUMENT_SIGNALS))
 
 
 def _in_documents(evidence: Evidence) -> nw.LazyFrame:

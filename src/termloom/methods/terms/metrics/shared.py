@@ -1,5 +1,7 @@
 """Steps that several metrics take."""
 
+from collections.abc import Iterable
+
 import narwhals as nw
 
 _FIXED_POINT = 2**32
@@ -17,3 +19,12 @@ def to_fixed(value: nw.Expr) -> nw.Expr:
 
 def from_fixed(value: nw.Expr) -> nw.Expr:
     return value / _FIXED_POINT
+
+
+def sum_in_order(values: Iterable[nw.Expr]) -> nw.Expr:
+    """Polars' `sum_horizontal` adds in an order that varies, and so would a float's last digits."""
+    return sum(values, nw.lit(0.0))
+
+
+def weighted_sum(measures: Iterable[tuple[float, nw.Expr]]) -> nw.Expr:
+    return sum_in_order(weight * measure for weight, measure in measures)

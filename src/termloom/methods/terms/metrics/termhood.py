@@ -9,6 +9,7 @@ import narwhals as nw
 
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.metrics.contrast import with_reference_frequency
+from termloom.methods.terms.metrics.shared import sum_in_order, weighted_sum
 from termloom.methods.terms.metrics.word_evidence import with_word_evidence
 
 
@@ -102,12 +103,9 @@ SHARED_TERM_SCORE = -2.0
 
 
 def score(evidence: Evidence, signals: Collection[str] = tuple(SIGNALS)) -> nw.LazyFrame:
-    values = {
-        name: nw.sum_horizontal(weight * measure for weight, measure in SIGNALS[name])
-        for name in signals
-    }
+    values = {name: weighted_sum(SIGNALS[name]) for name in signals}
     rows = with_reference_frequency(with_word_evidence(evidence), evidence)
-    total = nw.sum_horizontal(*signals)
+    total = sum_in_order(map(nw.col, signals))
     return (
         rows.with_columns(**values)
         .with_columns(contrast=_contrast(total, evidence))
