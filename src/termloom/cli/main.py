@@ -1,8 +1,5 @@
 """The entry point: gathers the commands, and turns a user's mistake into one line."""
 
-import atexit
-import gc
-import os
 import sys
 from typing import Annotated, Any
 
@@ -25,6 +22,7 @@ from termloom.cli.remove import remove
 from termloom.cli.review import review
 from termloom.cli.running import say
 from termloom.cli.train import train_tagger
+from termloom.cli.tuning import tune_process
 from termloom.cli.users import USER_COMMANDS
 from termloom.errors import TermloomError, UsageError
 
@@ -98,11 +96,7 @@ def _root(
 
 
 def main() -> None:
-    # Collecting cycles during imports and at exit would take a tenth of a short run.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    # NumPy would start threads for linear algebra, which use CPU even while they are idle.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     try:
         app()
     except (TermloomError, OSError) as error:
