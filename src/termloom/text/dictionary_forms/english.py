@@ -13,7 +13,7 @@ from termloom.text.languages import Language
 from termloom.text.lexicon import Lexicon
 
 # How a plural may end. Most phrases have no such head, and need no more work.
-_PLURAL_ENDING = r"(?:[sai]|ae|[mr]en|xen|ice|eet|eeth|eese)(?:$| of )"
+_PLURAL_ENDING = r"(?:[sai]|ae|[mr]en|xen|ice|eet|eeth|eese)"
 
 
 def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.DataFrame:
@@ -21,7 +21,10 @@ def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.Dat
     found = (
         phrases.select("text")
         .with_row_index()
-        .filter(TEXT.str.contains(_PLURAL_ENDING))
+        # Two searches are far quicker than one for both.
+        .filter(
+            TEXT.str.contains(f"{_PLURAL_ENDING}$") | TEXT.str.contains(f"{_PLURAL_ENDING} of ")
+        )
         .with_columns(core=TEXT.str.splitn(" of ", 2).struct[0])
         .with_columns(head=core.str.extract("[^ ]*$", 0))
     )

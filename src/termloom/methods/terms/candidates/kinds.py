@@ -30,9 +30,7 @@ _LONGEST_WORD = 64
 
 
 def of_kind(kinds: Numbers, *names: str) -> Flags:
-    wanted = np.zeros(len(KINDS), np.bool_)
-    wanted[[KIND[name] for name in names]] = True
-    return wanted.take(kinds)
+    return np.logical_or.reduce([kinds == KIND[name] for name in names])
 
 
 def token_kinds(tokens: Tokens, tags: Numbers, language: Language, user_stop: Flags) -> Numbers:

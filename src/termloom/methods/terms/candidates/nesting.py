@@ -6,6 +6,7 @@ from itertools import combinations
 import narwhals as nw
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from termloom.engines import Engine
 from termloom.methods.terms.candidates.counting import COUNTS
@@ -81,10 +82,10 @@ def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
         pl.sum("containers", "container_frequency"), pl.max("parent_uses")
     )
     counts = mixed.drop(_LISTS).filter(~is_tally)
-    return (
-        counts.with_columns(part=_hashed(counts["concept"]))
-        .join(totals, on="part", how="left")
-        .with_columns(pl.col(*_TALLIES).fill_null(0), nested=pl.col("containers").is_not_null())
+    own = _hashed(counts["concept"]).to_frame("part")
+    found = own.join(totals, on="part", how="left", maintain_order="left")
+    return counts.hstack(
+        found.select(pl.col(*_TALLIES).fill_null(0), nested=pl.col("containers").is_not_null())
     )
 
 
@@ -98,7 +99,7 @@ def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
     tables = [schema.to_frame()]
     for (length,), group in phrases.partition_by("words", as_dict=True).items():
         split = group["key"].str.replace_all("-", "", literal=True).str.splitn(" ", length)
-        words = split.struct.unnest().get_columns()
+        words = split.struct.unnest()
         longer = group.select(
             longer="concept",
             longer_frequency="frequency",
@@ -106,12 +107,15 @@ def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
             whole=_hashed(group["concept"]),
         )
         spans = [span for span in combinations(range(length + 1), 2) if span != (0, length)]
-        hashes = np.empty((len(spans), len(group)), np.int64)
-        for number, (start, end) in enumerate(spans):
-            run = pl.select(pl.concat_str(words[start:end])).to_series()
-            hashes[number] = (part := _hashed(run)).to_numpy()
-            # "cell to cell" holds "cell" once.
-            repeated = (hashes[:number] == hashes[number]).any(axis=0)
-            table = longer.with_columns(concept=run, part=part)
-            tables.append(table.select(*schema).filter(~repeated))
+        columns = words.select(
+            pl.concat_str(words.columns[start:end]).alias(f"{start}:{end}") for start, end in spans
+        )
+        runs = pl.concat(columns.get_columns())
+        parts = pl.DataFrame({"concept": runs, "part": _hashed(runs)})
+        hashes = parts["part"].to_numpy().reshape(len(spans), len(group))
+        # "cell to cell" holds "cell" once.
+        new = np.flatnonzero([(hashes[:n] != hashes[n]).all(axis=0) for n in range(len(spans))])
+        wanted = cs.by_name(*schema, require_all=False)
+        table = longer.select(wanted)[new % len(group)].hstack(parts.select(wanted)[new])
+        tables.append(table.select(*schema))
     return pl.concat(tables)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from termloom.methods.terms.candidates.kinds import of_kind
 from termloom.text.languages import Language
 from termloom.text.lexicon import folded, shipped_lexicon
 from termloom.text.tags import TAG
@@ -24,23 +25,19 @@ def repair_tags(tokens: Tokens, tags: Numbers, language: Language) -> Numbers:
     return repaired
 
 
-def _tagged(tags: Numbers, *names: str) -> Flags:
-    return np.logical_or.reduce([tags == TAG[name] for name in names])
-
-
 def _missing_verbs(tokens: Tokens, tags: Numbers) -> Numbers:
     """A clause has a verb. In "The unit pumps brine." it is the word that agrees as one."""
     clause = np.cumsum(tokens.opens | tokens.among(_CLAUSE_OPENERS), dtype=np.int32)
-    verb = _tagged(tags, "VERB", "AUX") & ~tokens.matching("ing$")
+    verb = of_kind(tags, "VERB", "AUX") & ~tokens.matching("ing$")
     verb &= ~tokens.after(tokens.matching("^to$"))
     lacks_verb = np.ones(clause[-1] + 1, np.bool_)
     lacks_verb[clause[verb]] = False
     # A heading or a list's item needs no verb, and has no full stop.
     is_prose = tokens.matching(r"^\.$")[tokens.closes][tokens.sentence]
 
-    noun, with_s = _tagged(tags, "NOUN", "PROPN"), tokens.matching(r"[\p{Ll}--siu]s$|sses$")
+    noun, with_s = of_kind(tags, "NOUN", "PROPN"), tokens.matching(r"[\p{Ll}--siu]s$|sses$")
     agrees = with_s != tokens.after(with_s)
-    has_object = tokens.before(noun | _tagged(tags, "DET", "ADJ"))
+    has_object = tokens.before(noun | of_kind(tags, "DET", "ADJ"))
     found = np.flatnonzero(
         lacks_verb[clause] & is_prose & noun & tokens.after(noun) & agrees & has_object
     )
@@ -53,7 +50,7 @@ def _missing_verbs(tokens: Tokens, tags: Numbers) -> Numbers:
 
 def _adjectives_in_names(tokens: Tokens, tags: Numbers) -> Numbers:
     """As in "des Bürgerlichen Gesetzbuchs", where the capital suggests a noun."""
-    noun = _tagged(tags, "NOUN", "PROPN")
+    noun = of_kind(tags, "NOUN", "PROPN")
     found = np.flatnonzero(noun & tokens.before(noun) & tokens.matching("e[mnrs]?$"))
     lexicon, words = shipped_lexicon("de"), folded(tokens.words.gather(tokens.word[found]))
     bases = lexicon.uninflected(words)
@@ -62,17 +59,17 @@ def _adjectives_in_names(tokens: Tokens, tags: Numbers) -> Numbers:
 
 def _undeclined(tokens: Tokens, tags: Numbers) -> Flags:
     """A German adjective before its noun has an ending: "entsprechend Anwendung" is no phrase."""
-    bare = _tagged(tags, "ADJ") & tokens.matching(r"\p{Ll}$") & ~tokens.matching("(?:e[mnrs]?|a)$")
-    return bare & tokens.before(_tagged(tags, "NOUN", "PROPN"))
+    bare = of_kind(tags, "ADJ") & tokens.matching(r"\p{Ll}$") & ~tokens.matching("(?:e[mnrs]?|a)$")
+    return bare & tokens.before(of_kind(tags, "NOUN", "PROPN"))
 
 
 def _plural_phrases(tokens: Tokens, tags: Numbers, language: Language) -> tuple[Flags, Flags]:
     """A plural article needs a noun. Plurals look like verbs for "tú", which a noun rules out."""
     plural = tokens.matching(r"^\p{Ll}+[aeo]s$") & ~tokens.among(language.stop_words)
     plural &= ~tokens.matching("[aei]mos$")
-    article = tokens.among(_SPANISH_PLURAL_ARTICLES) & _tagged(tags, "DET")
-    is_noun = _tagged(tags, "NOUN", "PROPN")
+    article = tokens.among(_SPANISH_PLURAL_ARTICLES) & of_kind(tags, "DET")
+    is_noun = of_kind(tags, "NOUN", "PROPN")
     noun = plural & tokens.after(article) & ~is_noun & ~tokens.before(is_noun)
-    noun &= _tagged(tags, "VERB") | tokens.before(plural)
-    adjective = plural & _tagged(tags, "VERB") & tokens.after(plural & (is_noun | noun))
+    noun &= of_kind(tags, "VERB") | tokens.before(plural)
+    adjective = plural & of_kind(tags, "VERB") & tokens.after(plural & (is_noun | noun))
     return noun, adjective & ~tokens.matching("[aií]d[ao]s$")
