@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from statistics import mean
 
 import pytest
@@ -12,6 +13,11 @@ from typer.testing import CliRunner
 import termloom
 from benchmarks.definitions import scored, whole_in_laws
 from termloom.cli.main import app
+from termloom.pipeline.changed_files import ingest_changes
+from termloom.pipeline.definitions import define_terms
+from termloom.pipeline.preprocess import preprocess
+from termloom.store.definitions import found_definitions
+from tests.stored_runs import Stored
 
 
 def found(source, language="en", **options):
@@ -159,7 +165,35 @@ def test_the_same_on_spark_and_in_any_order(spark):
     assert (sorted(defined["check valve"]), defined["pump"]) == (["a", "c"], [])
 
 
-def test_the_command_gives_the_page_and_flat_columns(tmp_path):
+def test_a_refresh_on_spark_stores_what_extract_gives(spark, mongo_uri, tmp_path):
+    from termloom.spark_jobs.engine import LakeEngine
+
+    stored = Stored(mongo_uri, tmp_path)
+    run = stored.refreshed("r1", TEXTS.values(), metrics=["frequency"])
+    again = stored.start("r2", sources=run.corpus.sources, language="en")
+    ingest_changes(replace(again, full=True))
+    preprocess(again)
+    assert define_terms(again.on(LakeEngine(spark))).terms == 1
+    with stored.database() as database:
+        local, on_spark = (found_definitions(database, id, ["check valve"]) for id in ("r1", "r2"))
+    assert on_spark == local
+    assert len(local[0]) == 2
+
+
+def test_a_pdf_gives_the_page(tmp_path):
+    from fpdf import FPDF
+
+    pdf = FPDF()
+    pdf.set_font("helvetica")
+    for text in ("The pump is loud when it starts in the morning.", TEXTS["c"]):
+        pdf.add_page()
+        pdf.cell(text=text)
+    pdf.output(tmp_path / "a.pdf")
+    (found,) = termloom.extract(tmp_path, definitions=True)["definitions"].explode().drop_nulls()
+    assert (found["document"], found["page"]) == ("a.pdf", 2)
+
+
+def test_the_command_gives_flat_columns_and_termbases(tmp_path):
     (tmp_path / "a.txt").write_text(TEXTS["a"])
     arguments = ["extract", str(tmp_path), "--definitions", "--format"]
     rows = map(json.loads, CliRunner().invoke(app, [*arguments, "jsonl"]).stdout.splitlines())

@@ -182,7 +182,7 @@ _FRENCH = Cues(
         "opinion": """
             important, importante, bon, bonne, meilleur, meilleure, possible, même,
             exemple, essentiel, essentielle, majeur, seul, seule, premier, première,
-            deuxième, dernier, dernière, suivant, suivante
+            deuxième, dernier, dernière, suivant, suivante, suivants
         """,
         "not": "ne, n', pas, jamais",
     },
@@ -246,7 +246,7 @@ _DUTCH = Cues(
         "or": "of, ofwel, oftewel",
         "as": "als",
         "of": "van",
-        "in_which": "waarbij, waarin, waarmee, waardoor",
+        "in_which": "waarin",
         "which": "die, dat, welke, waarvan",
         "a": "een",
         "the": "de, het, de term, het begrip",

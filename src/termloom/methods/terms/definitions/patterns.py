@@ -61,7 +61,8 @@ class Pattern:
         return _LOOK_AROUND.sub("", self.source)
 
 
-# The strengths, here and in `signs`, are rounded from a logistic regression on English textbooks.
+# The strengths, here and in `signs`, began as a logistic regression on English textbooks. They were
+# then rounded, and adjusted on laws, manuals and abstracts.
 PATTERNS = (
     # Osmosis means …; osmosis is defined as …
     Pattern(1.5, f"{_HEAD}[Rj]*(?:M|,?[XBb]*[Rj]*D)[,:]?w?(?P<text>{_REST})"),
@@ -70,7 +71,7 @@ PATTERNS = (
     # Osmosis is a …
     Pattern(0.6, f"{_HEAD}j?BR?(?P<text>(?:[adyt]|n[wWo]){_REST})"),
     # Enzymes are proteins that …
-    Pattern(0.6, f"{_HEAD}BR?(?P<text>(?:o?R?[AE][,c]?)*o?[NP]{_REST})"),
+    Pattern(0.3, f"{_HEAD}BR?(?P<text>o?(?:R?[AE](?:[,c](?=R?[AE]))?)*[NP]{_REST})"),
     # Im Sinne dieses Gesetzes ist Abfall jeder …
     Pattern(0.3, f"{_START}p[^,BVX]{{2,6}}B{_SUBJECT}(?P<text>[ay]{_REST})"),
     # Osmosis occurs when …

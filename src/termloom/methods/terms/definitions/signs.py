@@ -31,7 +31,9 @@ _TEXT = _compiled(
     ("^.{0,3}[zj]", -0.6),  # "an important cause of …"
     ("^.{0,4}!", -0.3),
     ("^[dt]N$", -1.0),  # "the chemical" is one that was named before
-    ("^[oE]", -0.5),
+    ("^[oE]", -0.8),
+    ("^[ad]?[ANP]{1,2},[^,wW]{1,4}(?:,|$)", -1.0),  # a series gives examples
+    ("^[ad][ANP]{1,3},?s", -1.0),  # "a problem because …"
     ("^.{0,5}[tr]", -1.1),  # it leans on another sentence
     ("P", -1.0),
     ("^.{0,6}X", -0.3),
