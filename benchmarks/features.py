@@ -14,8 +14,8 @@ from benchmarks.harness import TERMLOOM, abstracts, measure, print_table
 from benchmarks.inputs import TREEBANKS, UNSPACED, in_every_format, in_language
 from termloom.engines.local import LocalEngine
 from termloom.glossary import Heading, row_formats
-from termloom.glossary.extracted import extracted_articles
-from termloom.glossary.writing import write_glossary
+from termloom.glossary.extracted_glossary import ExtractedGlossary
+from termloom.glossary.writing import write_glossary, write_table
 from termloom.methods.collocations import COLLOCATION_METRICS
 from termloom.methods.keywords import KEYWORD_METRICS
 from termloom.methods.terms.metrics import METRICS
@@ -81,10 +81,13 @@ def _export(source, format, output):
         result = extract_terms(partial(read_documents, [str(source)]), ExtractOptions(), engine)
         rows = engine.collect(result.rows)
         with output.open("wb") as file:
-            if format in ROW_FORMATS:
+            glossary = ExtractedGlossary.of(result.evidence, rows)
+            if format == "xlsx":
+                write_table(glossary.sheet(workbook=True), format, file)
+            elif format in ROW_FORMATS:
                 row_formats.write_rows(rows, format, file)
             else:
-                articles = extracted_articles(result.evidence, rows, examples=1)
+                articles = glossary.articles(contexts=1)
                 write_glossary(articles, Heading("abstracts", "en"), format, file)
 
     return ["extract", source, "--format", format, "--output", output], call

@@ -13,7 +13,7 @@ from termloom.engines.choice import choose_engine, spark_session_of
 from termloom.errors import UsageError
 from termloom.forks import require_threads
 from termloom.methods.terms.options import ExtractOptions
-from termloom.pipeline.extract import extract_terms
+from termloom.pipeline.extract import extract_rows
 from termloom.pipeline.ingest import Reader
 
 
@@ -26,7 +26,7 @@ def extract(texts_or_paths: Any, **options: Any) -> Any:
 
     >>> extract(["The fuel cell stack is hot.", "A fuel cell is quiet."], metric="c_value")
     """
-    return _run(extract_terms, texts_or_paths, ExtractOptions.parse(options))
+    return _run(extract_rows, texts_or_paths, ExtractOptions.parse(options))
 
 
 def keywords(texts_or_paths: Any, **options: Any) -> Any:

@@ -81,7 +81,8 @@ class Desk:
         return self._made(by, intake.add(self.glossary, Author(by), term, definition))
 
     def take_in(self, name, data, by="editor", **options):
-        rows = read_glossary(name, data if isinstance(data, bytes) else data.encode(), "en").entries
+        data = data if isinstance(data, bytes) else data.encode()
+        rows = read_glossary(name, data, "en", self.glossary.target).entries
         importing = intake.Intake(
             self.glossary, Author(by), rows, exported_subject="corpus", **options
         )
@@ -100,8 +101,10 @@ class Desk:
     def export(self, format, subject="corpus"):
         """The file's name and content."""
         file = io.BytesIO()
-        write_glossary(self.articles(), Heading("corpus", "en", subject), format, file)
-        return f"corpus.{format.replace('martif', 'tbx')}", file.getvalue()
+        heading = Heading("corpus", "en", subject, self.glossary.target)
+        write_glossary(self.articles(), heading, format, file)
+        ending = {"martif": "tbx", "omegat": "txt", "mt": "tsv"}.get(format, format)
+        return f"corpus.{ending}", file.getvalue()
 
     def _made(self, by, outcome):
         entries = self.glossary.entries

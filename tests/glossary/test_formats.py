@@ -182,9 +182,8 @@ def test_an_export_can_be_imported(format):
     entry = desk.entry("heart failure")
     assert [replace(v, by=None) for v in entry.in_language("en")] == FULL.in_language("en")
     assert [getattr(entry, name) for name in TEXTS] == [getattr(FULL, name) for name in TEXTS]
-    if format in ("tbx", "martif"):
-        assert entry.variants[-1].text == "Herzinsuffizienz"
-        assert entry.other_definitions == FULL.other_definitions
+    assert [variant.text for variant in entry.translations] == ["Herzinsuffizienz"]
+    assert entry.other_definitions == FULL.other_definitions
 
 
 def test_extract_writes_tbx_and_a_report(tmp_path):

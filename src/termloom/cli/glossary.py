@@ -67,6 +67,10 @@ def export(
         str | None,
         Option(metavar="TEXT", help="For entries with no subject field. Else the corpus's name."),
     ] = None,
+    target: Annotated[
+        str | None,
+        Option(metavar="CODE", help="The second language, where the glossary has several."),
+    ] = None,
     format: GlossaryFormatFlag = None,
     output: OutputFlag = None,
 ) -> None:
@@ -85,5 +89,6 @@ def export(
             metric=metric and find_metric(metric).name,
             top=top,
             subject=subject,
+            target=target,
         )
     say(f"{count(written, 'term')} exported")

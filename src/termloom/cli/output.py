@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 FORMATS = ("table", "csv", "tsv", "jsonl", "xlsx")
-GLOSSARY_FORMATS = (*FORMATS, "tbx", "martif", "skos")
+PAIR_FORMATS = ("omegat", "mt")
+GLOSSARY_FORMATS = (*FORMATS, "tbx", "martif", "skos", *PAIR_FORMATS)
 
 FormatFlag = Annotated[
     str | None,
@@ -50,7 +51,7 @@ class Output:
     ) -> Self:
         """Validate the format and path. Call this first, so that a mistake wastes no long run."""
         ending = path.suffix[1:].lower() if path else ""
-        ending = "skos" if ending == "ttl" else ending
+        ending = {"ttl": "skos", "tab": "omegat"}.get(ending, ending)
         if format is None and ending not in (*formats, "", "txt"):
             raise UsageError(f"cannot tell the format of {path}; add --format {'|'.join(formats)}")
         format = (format or (ending if ending in formats else "table")).lower()

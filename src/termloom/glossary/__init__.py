@@ -19,6 +19,8 @@ TERM_CHARACTERS = 300
 TEXT_CHARACTERS = 5_000
 MAX_VARIANTS = 500
 
+# XML 1.0 cannot hold these, even escaped.
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SYMBOL_LETTERS = 4
 
@@ -30,6 +32,7 @@ class Heading:
     title: str
     language: str
     subject: str = ""  # for entries that name none
+    target: str | None = None  # the language that comes second
 
     @property
     def chosen_subject(self) -> str:
@@ -39,6 +42,11 @@ class Heading:
 
 def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def plain(text: str) -> str:
+    """Without the differences that writing a file and reading it back can cause."""
+    return tidy(NOT_XML.sub(" ", text))
 
 
 def status_of(statuses: Iterable[Status]) -> Status:

@@ -1,7 +1,7 @@
 """Putting a glossary together for export, for the command and the platform alike."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 
@@ -11,7 +11,7 @@ from termloom.glossary.entries import Entry, Variant
 from termloom.glossary.inflections import without_inflections
 from termloom.glossary.ranked import FoundTranslation, RankedTerms
 from termloom.glossary.snapshot import Glossary
-from termloom.glossary.translations import translations_of
+from termloom.glossary.translations import USAGE_ORDER, translations_of
 from termloom.methods.terms.contexts import Context
 from termloom.methods.terms.definitions import FoundDefinition
 from termloom.text.keys import concept
@@ -34,8 +34,9 @@ class Article:
 
     @property
     def found_definition(self) -> FoundDefinition | None:
-        """The one that an export offers. The entry's own definition takes its place."""
-        return None if self.entry.definition else next(iter(self.found_definitions), None)
+        """The one that an export offers, unless a person has written or deleted a definition."""
+        is_settled = self.entry.definition or self.entry.has_deleted_definition
+        return None if is_settled else next(iter(self.found_definitions), None)
 
     @property
     def part_of_speech(self) -> str:
@@ -45,20 +46,36 @@ class Article:
     def languages(self) -> dict[str, list[Variant]]:
         """The variants of each language, with the headword's language first.
 
-        Found translations stand in for a language in which nobody has chosen one.
+        In each other language the preferred one leads, and the deprecated ones come last.
         """
-        found: dict[str, list[Variant]] = {}
-        for variant in self.entry.variants:
+        entry = self.entry
+        found = {entry.language: entry.in_language(entry.language)}
+        translations = [*entry.translations, *self._unconfirmed_translations()]
+        for variant in sorted(translations, key=lambda v: USAGE_ORDER.index(v.chosen_usage)):
             found.setdefault(variant.language, []).append(variant)
-        chosen = {v.language for v in self.entry.translations if v.usage != "deprecated"}
-        for each in translations_of(self.entry, self.found_translations):
-            if each.usage is None and each.language not in chosen:
-                variants = found.setdefault(each.language, [])
-                if any(variant.usage == "preferred" for variant in variants):
-                    variants.append(Variant(each.text, each.language))
-                else:
-                    variants.insert(0, Variant(each.text, each.language, "preferred"))
         return found
+
+    def _unconfirmed_translations(self) -> Iterable[Variant]:
+        """Found translations stand in for a language in which nobody has preferred one."""
+        if not self.found_translations or self.status == "rejected":
+            return ()
+        entry = self.entry
+        settled = {v.language for v in entry.translations if v.usage == "preferred"}
+        offered = [
+            each.found
+            for each in translations_of(entry, self.found_translations)
+            if each.found and not each.usage and each.language not in settled
+        ]
+        variants = [Variant(each.headword, each.language) for each in offered]
+        variants += (
+            Variant(text, each.language, acronym=True) for each in offered for text in each.acronyms
+        )
+        taken = {*entry.removed_translations, *((v.language, v.text) for v in entry.translations)}
+        new: dict[tuple[str, str], Variant] = {}
+        for variant in variants:
+            if (variant.language, variant.text) not in taken:
+                new.setdefault((variant.language, variant.text), variant)
+        return new.values()
 
 
 def articles(

@@ -36,6 +36,15 @@ class Variant:
     # When several entries have spellings of one ranked term, the lowest sense holds that term.
     sense: int = 0
 
+    @property
+    def is_confirmed(self) -> bool:
+        """False for one that was only found in a text."""
+        return bool(self.by) or self.usage != "admitted"
+
+    @property
+    def chosen_usage(self) -> Usage | None:
+        return self.usage if self.is_confirmed else None
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -83,6 +92,10 @@ class Entry:
     def translations(self) -> list[Variant]:
         """The variants in other languages than the headword's."""
         return [variant for variant in self.variants if variant.language != self.language]
+
+    @property
+    def has_deleted_definition(self) -> bool:
+        return not self.definition and "definition" in self.set_by
 
     def in_language(self, language: str) -> list[Variant]:
         return [variant for variant in self.variants if variant.language == language]

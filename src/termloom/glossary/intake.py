@@ -12,12 +12,13 @@ from typing import Literal, get_args
 from uuid import uuid4
 
 from termloom.errors import UsageError
-from termloom.glossary import Usage, Verdict, fold_case
+from termloom.glossary import Verdict, fold_case, plain
 from termloom.glossary.changes import Edits, Outcome
 from termloom.glossary.deciding import who_disagrees, with_decision
 from termloom.glossary.entries import TEXTS, Author, Entry, Variant
-from termloom.glossary.importing.records import FileEntry, FileVariant
-from termloom.glossary.matching import Match, exported_drafts, match, own_variant, plain, says_all
+from termloom.glossary.importing.records import FileEntry, FileVariant, FoundText
+from termloom.glossary.inflections import spelling_groups
+from termloom.glossary.matching import Match, exported_drafts, match, own_variant, says_all
 from termloom.glossary.snapshot import Glossary
 
 Result = Literal["conflict", "skipped", "changed", "new", "kept"]
@@ -63,11 +64,16 @@ class Intake:
         self.terms = {row.variants[0].text for row in self.rows if row.status != "rejected"}
         self._drafts = exported_drafts(glossary, rows)
         self._file_ids: dict[str, str] = {}
+        # By the entry's id. No entry stores them, but the command passes them on.
+        self.found_definitions: dict[str, FoundText] = {}
 
     def take(self, glossary: Glossary, rows: Sequence[FileEntry]) -> tuple[Edits, list[RowReport]]:
         glossary, edits, reports = glossary.after({}), {}, []
-        self._look_up(glossary, rows)
+        self._look_up(glossary, [row for row in rows if not row.untouched])
         for row in rows:
+            if row.untouched:
+                reports.append(RowReport(row.place, row.variants[0].text, "kept", []))
+                continue
             found = match(glossary, row, self._drafts, self._file_ids)
             try:
                 entry, report = _Row(self, glossary, row, found).taken()
@@ -79,6 +85,8 @@ class Intake:
             if entry:
                 edits[entry.id] = entry
                 glossary.put({entry.id: entry})
+                if row.found_definition:
+                    self.found_definitions[entry.id] = row.found_definition
             reports.append(report)
         return edits, reports
 
@@ -161,12 +169,19 @@ class _Row:
                 "so nothing is taken from it"
             )
             return
-        else:
+        elif not (term.found and self.found.by_id and self.is_stored):  # or else it is out of date
             self._take_headword(term, own, verdict)
+        self._take_deletions()
         # Termbases reject an entry by deprecating all its terms. That says nothing of each one.
         rejected_whole = all(variant.usage == "deprecated" for variant in self.row.variants)
         for given in others:
-            if not self._is_piece(given):
+            if self._is_piece(given):
+                continue
+            if given.found and not given.usage:
+                self._keep_found(given)
+            elif given.language != self.entry.language:
+                self._take_translation(replace(given, usage=None) if rejected_whole else given)
+            else:
                 self._take_variant(replace(given, usage=None) if rejected_whole else given)
         self._take_texts()
         self._take_verdict(verdict)
@@ -209,6 +224,79 @@ class _Row:
             self.entry = self.entry.with_headword(replace(taken, text=term.text), self.by)
             self.changes.append(f"the headword is now “{term.text}”")
 
+    def _take_deletions(self) -> None:
+        """Remove what was found and the person deleted. What someone has chosen since stays."""
+        language = self.entry.language
+        for gone in (v for v in self.row.deleted if v.language != language):
+            own = self.entry.variant(gone.text, gone.language)
+            was_removed = (gone.language, gone.text) in self.entry.removed_translations
+            if not was_removed and not (own and own.is_confirmed):
+                self.entry = self.entry.without_translation(gone.language, gone.text)
+                self.changes.append(f"the translation “{gone.text}” is removed")
+        if deleted := [v.text for v in self.row.deleted if v.language == language]:
+            self._delete_spellings(deleted)
+        if self.row.definition_deleted and "definition" not in self.entry.set_by:
+            self.entry = replace(self.entry, set_by={**self.entry.set_by, "definition": self.by})
+            self.changes.append("the definition that was found is removed")
+
+    def _delete_spellings(self, deleted: list[str]) -> None:
+        """With its last inflection a spelling goes altogether, in its dictionary form too."""
+        language = self.entry.language
+        _, *own = self.entry.in_language(language)
+        kept = [v.text for v in self.row.variants if v.language == language]
+        groups = spelling_groups([*deleted, *kept, *(v.text for v in own)], language)
+        gone = {groups[text] for text in deleted} - {groups[text] for text in kept}
+        doomed = [v for v in own if not v.by and (v.text in deleted or groups[v.text] in gone)]
+        self.entry = self.entry.without(*doomed)
+        self.changes += (f"“{variant.text}” is deleted" for variant in doomed)
+
+    def _keep_found(self, given: FileVariant) -> None:
+        """What was only found is stored where no run supplies it, and still as nobody's choice."""
+        entry, code = self.entry, given.language
+        own = [variant.text for variant in entry.in_language(code)]
+        if given.text.lower() in map(str.lower, own):
+            return
+        if code == entry.language:
+            if self.is_stored or (self.found.entry and self.row.status == "undecided"):
+                return
+            groups = spelling_groups([given.text, *own], code)
+            if groups[given.text] in map(groups.get, own):
+                return
+        elif (
+            (code == self.glossary.linker.terms.target and self.glossary.terms(entry))
+            or (code, given.text) in entry.removed_translations
+            or any(v.usage == "preferred" for v in entry.in_language(code))
+        ):
+            return
+        self.entry = entry.with_variant(Variant(given.text, code, acronym=bool(given.acronym)))
+        self.changes.append(f"“{given.text}” is a new unconfirmed variant")
+
+    def _take_translation(self, given: FileVariant) -> None:
+        """The row's first in a language is the preferred one, unless the entry has its own."""
+        listed = [v for v in self.row.variants if v.language == given.language]
+        chosen = [
+            variant
+            for variant in self.entry.in_language(given.language)
+            if variant.chosen_usage in ("preferred", "admitted")
+        ]
+        own = own_variant(self.entry, given, self.row)
+        leads = given.text == listed[0].text
+        if not given.usage and not (own and own.is_confirmed):
+            given = replace(given, usage="preferred" if leads and not chosen else "admitted")
+        former = next((variant for variant in chosen if variant.usage == "preferred"), None)
+        is_unlisted = former and all(plain(v.text) != plain(former.text) for v in listed)
+        if former and is_unlisted and self.found.by_id and leads and given.usage == "preferred":
+            if not self._overwrites("the translation", former.text, given.text):
+                return
+            self.entry = self.entry.with_variant(replace(former, usage="admitted"))
+        if own and not own.is_confirmed:
+            self.entry = self.entry.with_variant(
+                replace(own, usage=given.usage or own.usage, by=self.by)
+            )
+            self.changes.append(f"“{own.text}” is now {given.usage}")
+        else:
+            self._take_variant(given)
+
     def _take_variant(self, given: FileVariant) -> None:
         own = own_variant(self.entry, given, self.row)
         if own is None:
@@ -231,8 +319,8 @@ class _Row:
             self.changes.append(f"“{own.text}” is now {given.usage}")
 
     def _add_variant(self, given: FileVariant) -> None:
-        usual: Usage = "admitted" if self.entry.in_language(given.language) else "preferred"
-        variant = Variant(given.text, given.language, given.usage or usual, bool(given.acronym))
+        usage = given.usage or "admitted"
+        variant = Variant(given.text, given.language, usage, bool(given.acronym))
         variant = self.glossary.typed_variant(self.entry, replace(variant, by=self.by))
         if (given.language, given.text) in self.entry.removed_translations:
             self.conflicts.append(

@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from termloom.glossary import differ_by_capitals, fold_case, tidy
+from termloom.glossary import differ_by_capitals, fold_case, plain
 from termloom.glossary.drafts import DRAFT_ID, draft_id
 from termloom.glossary.entries import Entry, Variant
 from termloom.glossary.importing.records import FileEntry, FileVariant
 from termloom.glossary.snapshot import Glossary
-from termloom.glossary.tbx import ID_PREFIX, NOT_XML
+from termloom.glossary.tbx import ID_PREFIX
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,6 @@ def own_variant(entry: Entry, given: FileVariant, row: FileEntry) -> Variant | N
     return next((variant for variant in alike if variant.text not in listed), None)
 
 
-def plain(text: str) -> str:
-    """Without the differences that writing a file and reading it back can cause."""
-    return tidy(NOT_XML.sub(" ", text))
-
-
 def says_all(ours: str, theirs: str, name: str) -> bool:
     """Whether our text holds all of the file's. A merged entry holds several texts."""
     whole = plain(ours).casefold() == plain(theirs).casefold()
@@ -133,4 +128,7 @@ def _same_long_form(entry: Entry, row: FileEntry) -> bool:
 
 def _agreements(entry: Entry, row: FileEntry) -> int:
     texts = ((name, getattr(entry, name), getattr(row, name)) for name in ("definition", "subject"))
-    return sum(bool(theirs) and says_all(ours, theirs, name) for name, ours, theirs in texts)
+    shared = sum(bool(theirs) and says_all(ours, theirs, name) for name, ours, theirs in texts)
+    return shared + any(
+        own_variant(entry, v, row) for v in row.variants if v.language != entry.language
+    )

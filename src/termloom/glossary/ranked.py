@@ -49,6 +49,10 @@ class RankedTerms(Protocol):
     @property
     def language(self) -> str: ...
 
+    @property
+    def target(self) -> str | None:
+        """The language of the translations that it finds, if it finds any."""
+
     def by_concept(self, concepts: Collection[str]) -> Mapping[str, Row]:
         """The rows of those concepts that are listed. They need not have a rank."""
 
@@ -70,6 +74,7 @@ class TermTable:
 
     rows: pl.DataFrame
     language: str
+    target: str | None = field(default=None, kw_only=True)
 
     def by_concept(self, concepts: Collection[str]) -> Mapping[str, Row]:
         places = self._places
@@ -92,7 +97,23 @@ class TermTable:
         return (page.to_dicts() for page in self.rows.iter_slices(_PAGE_ROWS))
 
     def describe(self, keys: Sequence[str], contexts: int) -> list[Description]:
-        return [Description() for _ in keys]
+        return [Description(translations=found) for found in self._translations(keys)]
+
+    def _translations(self, keys: Sequence[str]) -> list[list[FoundTranslation]]:
+        if not self.target:
+            return [[] for _ in keys]
+        return [
+            [FoundTranslation.of(each, self.target) for each in own or ()]
+            for own in self._column("translations", keys)
+        ]
+
+    def _column(self, name: str, keys: Sequence[str]) -> list[Any]:
+        """Each key's value. It is None for an unlisted key, and where there is no such column."""
+        if name not in self.rows:
+            return [None] * len(keys)
+        wanted = pl.DataFrame({"key": keys}, {"key": pl.String})
+        found = wanted.join(self.rows.select("key", name), "key", "left", maintain_order="left")
+        return found[name].to_list()
 
     @cached_property
     def _places(self) -> dict[str, int]:

@@ -58,7 +58,8 @@ def _article(article: Article) -> str:
     if found := article.found_definition:
         quoted = f"<q>{escape(found.text)}</q> <cite>{escape(found.citation)}</cite>"
         examples = f"<li><small>{FOUND_IN_TEXT}</small>{quoted}</li>{examples}"
+    rank = f"{article.rank}." if article.rank else ""
     return (
-        f'<article data-forms="{" ".join(forms)}"><small>{article.rank}.</small> '
+        f'<article data-forms="{" ".join(forms)}"><small>{rank}</small> '
         f"<h2>{headword}</h2> <small>{' · '.join(facts)}</small><ul>{examples}</ul></article>\n"
     )

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from termloom.glossary import Heading
 from termloom.glossary.articles import Article
 from termloom.glossary.found_definitions import FOUND_IN_TEXT
-from termloom.glossary.tbx import STATUS_NOTE
+from termloom.glossary.tbx import STATUS_NOTE, UNCONFIRMED_NOTE
 
 LEXINFO = "http://www.lexinfo.net/ontology/3.0/lexinfo#"
 _LANGUAGE_TAG = re.compile(r"[a-zA-Z]+(-[a-zA-Z0-9]+)*")
@@ -39,6 +39,7 @@ def as_skos(articles: Iterable[Article], heading: Heading) -> Iterator[str]:
             ("skos:note", entry.note),
             ("dct:subject", entry.subject or heading.subject),
             ("skos:editorialNote", STATUS_NOTE + article.status),
+            ("skos:editorialNote", _unconfirmed(article)),
             *(("skos:example", context.sentence) for context in article.contexts),
         ]
         lines = [f"<{scheme}:{entry.id}> a skos:Concept", f"skos:inScheme <{scheme}>"]
@@ -60,5 +61,13 @@ def _labels(article: Article) -> Iterator[tuple[str, str, str]]:
             if variant.usage == "deprecated":
                 role = "hiddenLabel"
             else:
-                role = "prefLabel" if variant is variants[0] else "altLabel"
+                role = (
+                    "prefLabel" if variant is variants[0] and variant.is_confirmed else "altLabel"
+                )
             yield f"skos:{role}", variant.text, language
+
+
+def _unconfirmed(article: Article) -> str:
+    _, *translated = article.languages.values()
+    texts = [f"“{v.text}”" for variants in translated for v in variants if not v.is_confirmed]
+    return f"{UNCONFIRMED_NOTE}: {', '.join(texts)}" if texts else ""

@@ -39,6 +39,14 @@ class Glossary:
     def language(self) -> str:
         return self.linker.terms.language
 
+    @property
+    def target(self) -> str | None:
+        """The language that the run translates into, or else the entries' only other one."""
+        if target := self.linker.terms.target:
+            return target
+        codes = {v.language for entry in self.entries.values() for v in entry.translations}
+        return codes.pop() if len(codes) == 1 else None
+
     def after(self, edits: Edits) -> Self:
         """A new glossary with these edits made."""
         indexes = dict(self._senses), dict(self._by_concept), dict(self._by_spelling)
@@ -143,7 +151,11 @@ class Glossary:
         own = entry.in_language(entry.language)
         typed = {v.text.lower() for v in own if v.by or v is entry.variants[0]}
         variants = [entry.variants[0]]
-        variants += (v for v in entry.variants[1:] if v.by or v.text.lower() not in typed)
+        variants += (
+            v
+            for v in entry.variants[1:]
+            if v.by or v.language != entry.language or v.text.lower() not in typed
+        )
         known = {text.lower() for text in (*entry.removed, *(v.text for v in own))}
         for name in self.held(entry):
             if not (term := self.linker.listed(name)) or len(self.holders(name)) > 1:

@@ -1,21 +1,19 @@
 """TBX-Basic: ISO 30042:2019 in DCA style, or the `martif` form of ISO 30042:2008."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from html import escape
 
-from termloom.glossary import Heading
+from termloom.glossary import NOT_XML, Heading
 from termloom.glossary.articles import Article
 from termloom.glossary.entries import Variant
 from termloom.glossary.found_definitions import FOUND_IN_TEXT, found_id
 
 STATUS_NOTE = "Review status: "
+UNCONFIRMED_NOTE = "Found in the aligned text; not confirmed"
 DEFAULT_SUBJECT = "Default subject field: "
 # An XML id must start with a letter. It also keeps a spreadsheet from taking the id for a number.
 ID_PREFIX = "c"
-# XML 1.0 cannot hold these, even escaped.
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NAMES = {
     False: ("tbx", "tbxHeader", "conceptEntry", "langSec", "termSec"),
     True: ("martif", "martifHeader", "termEntry", "langSet", "tig"),
@@ -36,7 +34,10 @@ def as_tbx(articles: Iterable[Article], heading: Heading, *, martif: bool = Fals
     )
     for article in articles:
         yield f'<{entry} id="{ID_PREFIX}{article.entry.id}">{"".join(_about(article, heading))}\n'
-        for code, variants in article.languages.items():
+        # A bilingual tool takes the second section for the target.
+        languages, leading = article.languages, (article.entry.language, heading.target)
+        for code in sorted(languages, key=lambda code: code not in leading):
+            variants = languages[code]
             terms = "".join(f"    <{term}>{text}</{term}>\n" for text in _terms(article, variants))
             definition = _leaf(
                 "descrip", article.entry.other_definitions.get(code, ""), "definition"
@@ -78,10 +79,12 @@ def _terms(article: Article, variants: list[Variant]) -> Iterator[str]:
     abbreviated = any(variant.acronym for variant in variants)
     for variant in variants:
         usage = _usage(article, variant)
+        is_unconfirmed = variant.language != article.entry.language and not variant.is_confirmed
         kind = _term_type(variant, variant is variants[0], abbreviated)
         yield (
             _leaf("term", variant.text)
             + _notes(article.part_of_speech, kind, usage)
+            + _leaf("note", UNCONFIRMED_NOTE if is_unconfirmed else "")
             + "".join(
                 f"<descripGrp>{_leaf('descrip', context.sentence, 'context')}"
                 f"{_leaf('admin', context.source, 'source')}</descripGrp>"
@@ -94,6 +97,8 @@ def _usage(article: Article, variant: Variant) -> str:
     """A translation tool reads only the usage, so it must show what was decided, and no more."""
     if article.status == "rejected":
         return "deprecated"
+    if variant.language != article.entry.language:
+        return variant.chosen_usage or ""
     is_chosen = variant.by and variant is not article.entry.variants[0]
     return variant.usage if article.status == "accepted" or is_chosen else ""
 

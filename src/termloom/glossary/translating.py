@@ -42,7 +42,7 @@ def choose(glossary: Glossary, author: Author, key: str, entry_id: str, asked: C
             entry = entry.without_translation(asked.language, text)
         elif own is None:
             entry = entry.with_variant(Variant(text, asked.language, usage, by=author.name))
-        elif own.usage != usage:
+        elif own.chosen_usage != usage:
             # A translation that only gives way to another keeps its author.
             by = author.name if text == asked.text else own.by
             entry = entry.with_variant(replace(own, usage=usage, by=by))
@@ -72,7 +72,7 @@ def _clashes(entry: Entry, asked: Choice) -> list[Clash]:
     clashes = []
     for text, usage in _usages(entry, asked).items():
         own = entry.variant(text, asked.language)
-        now = own.usage if own else None
+        now = own.chosen_usage if own else None
         if now not in (asked.seen.get(text), usage):
             clashes.append(Clash("usage", now, usage, own.by if own else None, text))
     return clashes

@@ -1,7 +1,8 @@
 """An entry's translations as they are shown: what people chose, then what the aligned text gives.
 
 A translation that a person picks, types or deprecates is a variant of the entry in that language.
-One that was only found is never stored in the entry, so it follows each run.
+One that was only found is not stored in the entry, so it follows each run. The exception is an
+unconfirmed one in an imported file that no run could supply again.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,7 +12,7 @@ from termloom.glossary import Usage
 from termloom.glossary.entries import Entry
 from termloom.glossary.ranked import FoundTranslation
 
-_ORDER = ["preferred", "admitted", None, "deprecated"]
+USAGE_ORDER = ["preferred", "admitted", None, "deprecated"]
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,16 @@ def translations_of(entry: Entry | None, found: Sequence[FoundTranslation]) -> l
         own = next((each for each in unclaimed if _is_among(each, spelt)), None)
         if own:
             unclaimed.remove(own)
-        shown.append(Translation(variant.text, variant.language, variant.usage, variant.by, own))
+        shown.append(
+            Translation(variant.text, variant.language, variant.chosen_usage, variant.by, own)
+        )
     removed = entry.removed_translations if entry else ()
     shown += (
         Translation(each.headword, each.language, found=each)
         for each in unclaimed
         if not _is_among(each, removed)
     )
-    return sorted(shown, key=lambda translation: _ORDER.index(translation.usage))
+    return sorted(shown, key=lambda translation: USAGE_ORDER.index(translation.usage))
 
 
 def _is_among(found: FoundTranslation, spellings: Iterable[tuple[str, str]]) -> bool:

@@ -1,81 +1,81 @@
 """A glossary in each format that it can be exported in."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import IO, Any
+from typing import IO
 
 import polars as pl
 
+from termloom.errors import UsageError
 from termloom.glossary import Heading, row_formats
 from termloom.glossary.articles import Article
+from termloom.glossary.as_found import AS_FOUND
+from termloom.glossary.pairs import as_machine_pairs, as_omegat
 from termloom.glossary.skos import as_skos
-from termloom.glossary.tbx import ID_PREFIX, as_tbx
+from termloom.glossary.tables import glossary_table, language_columns
+from termloom.glossary.tbx import as_tbx
 
-_LISTS = ("variants", "acronyms", "preferred", "deprecated")
-_TEXTS = ("part_of_speech", "subject_field", "definition", "note", "example", "source")
-COLUMNS = pl.Schema(
-    {
-        "term": pl.String(),
-        "status": pl.String(),
-        **dict.fromkeys(_LISTS, pl.List(pl.String)),
-        **dict.fromkeys(_TEXTS, pl.String()),
-        "rank": pl.Int64(),
-        "frequency": pl.Int64(),
-        "decided_by": pl.String(),
-        "decided_at": pl.String(),
-        "id": pl.String(),  # lets an import find the entry again
-        **dict.fromkeys(["definition_source", "found_definition", "found_in"], pl.String()),
-    }
-)
 TABLE_COLUMNS = ("rank", "term", "status", "frequency", "acronyms", "definition")
+# How each is written, and what to say if no entry suits it.
+_PAIR_FORMATS = {
+    "omegat": (as_omegat, "no term has a translation in {}; check the target language"),
+    "mt": (
+        as_machine_pairs,
+        "no accepted term has a confirmed translation in {}; "
+        "confirm some, or choose the format omegat, which marks the unconfirmed ones",
+    ),
+}
 
 
 def write_glossary(
     articles: Iterable[Article], heading: Heading, format: str, file: IO[bytes]
-) -> None:
+) -> int:
+    """Return the number of entries written. A list of pairs leaves out those with no pair."""
+    if format in _PAIR_FORMATS:
+        return _write_pairs(articles, heading, format, file)
+    count = 0
+
+    def counted() -> Iterator[Article]:
+        nonlocal count
+        for article in articles:
+            count += 1
+            yield article
+
     if format == "skos":
-        file.writelines(text.encode() for text in as_skos(articles, heading))
+        file.writelines(text.encode() for text in as_skos(counted(), heading))
     elif format in ("tbx", "martif"):
-        pieces = as_tbx(articles, heading, martif=format == "martif")
+        pieces = as_tbx(counted(), heading, martif=format == "martif")
         file.writelines(text.encode() for text in pieces)
     else:
-        rows = pl.concat([COLUMNS.to_frame(), *_tables(iter(articles), heading)])
-        if heading.chosen_subject:  # so that an import does not take it for something typed
-            rows = rows.with_columns(default_subject=pl.lit(heading.chosen_subject))
-        row_formats.write_rows(
-            rows.select(TABLE_COLUMNS) if format == "table" else rows, format, file
-        )
+        table = glossary_table(counted(), heading)
+        # Only a workbook can hide this column, so other tables have it only for translations.
+        needs_record = format == "xlsx" or language_columns(table)
+        write_table(table if needs_record else table.drop(AS_FOUND), format, file)
+    return count
 
 
-def _tables(articles: Iterator[Article], heading: Heading) -> Iterator[pl.DataFrame]:
-    while rows := [as_row(article, heading) for article in islice(articles, 10_000)]:
-        yield pl.DataFrame(rows, COLUMNS)
+def write_table(table: pl.DataFrame, format: str, file: IO[bytes]) -> None:
+    """`table` has a `status`, and is laid out for a person to work in."""
+    if format == "table":
+        leading = (name for name in language_columns(table) if name.startswith("translation_"))
+        row_formats.write_rows(table.select(*TABLE_COLUMNS, *leading), format, file)
+    elif format == "xlsx":
+        from termloom.glossary.sheet_layout import sheet_layout
+
+        row_formats.write_xlsx(table, file, sheet_layout(table.columns))
+    else:
+        row_formats.write_rows(table, format, file)
 
 
-def as_row(article: Article, heading: Heading) -> dict[str, Any]:
-    entry, others = article.entry, article.entry.in_language(article.entry.language)[1:]
-    example = next(iter(article.contexts), None)
-    found = article.found_definition
-    latest = max(entry.decisions, key=lambda decision: decision.at, default=None)
-    return {
-        "term": entry.headword,
-        "status": article.status,
-        "variants": [variant.text for variant in others if not variant.acronym],
-        "acronyms": [variant.text for variant in others if variant.acronym],
-        "preferred": [variant.text for variant in others if variant.usage == "preferred"],
-        "deprecated": [variant.text for variant in others if variant.usage == "deprecated"],
-        "part_of_speech": article.part_of_speech,
-        "subject_field": entry.subject or heading.subject or None,
-        "definition": entry.definition or None,
-        "note": entry.note or None,
-        "example": example and example.sentence,
-        "source": example and example.source,
-        "rank": article.rank,
-        "frequency": article.frequency,
-        "decided_by": latest and latest.by,
-        "decided_at": latest and latest.at.isoformat(timespec="seconds"),
-        "id": ID_PREFIX + entry.id,
-        "definition_source": entry.definition_source or None,
-        "found_definition": found and found.text,
-        "found_in": found and found.citation,
-    }
+def _write_pairs(
+    articles: Iterable[Article], heading: Heading, format: str, file: IO[bytes]
+) -> int:
+    if not heading.target:
+        raise UsageError(f"the format {format} holds two languages; name the other with --target")
+    lines_of, lacking = _PAIR_FORMATS[format]
+    count = 0
+    for lines in lines_of(articles, heading.target):
+        file.write(lines.encode())
+        count += 1
+    if not count:
+        raise UsageError(lacking.format(heading.target))
+    return count

@@ -1,6 +1,6 @@
 """`termloom extract`: the stages up to one ranked list, in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import narwhals as nw
@@ -17,6 +17,7 @@ from termloom.pipeline.score import score, score_table
 from termloom.pipeline.workspace import MemoryWorkspace
 
 if TYPE_CHECKING:
+    from termloom.glossary.extracted_glossary import ExtractedGlossary
     from termloom.pipeline.translate import Translated
 
 FEWEST_AUTO_ROWS = 10
@@ -30,6 +31,7 @@ class Extraction:
     min_frequency: int
     warnings: list[str]
     translated: "Translated | None" = None
+    reviewed: "ExtractedGlossary | None" = None  # with a glossary; `rows` are then as ranked
 
 
 def preprocessed(read: Reader, options: Options, engine: Engine) -> MemoryWorkspace:
@@ -42,11 +44,33 @@ def preprocessed(read: Reader, options: Options, engine: Engine) -> MemoryWorksp
 
 
 def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extraction:
-    metric, auto = METRICS[options.metric], options.top == "auto"
+    if not options.glossary:
+        return _ranked(read, options, engine)[0]
+    # Imported here, so that a run without a glossary starts no slower.
+    from termloom.glossary.extracted_glossary import ExtractedGlossary, ReviewedFile
+
+    # The file comes first, so that a fault in it wastes no long run.
+    file = ReviewedFile.read(options.glossary, options.language_code, options.target)
+    result, top = _ranked(read, options, engine)
+    terms = ExtractedGlossary.of(result.evidence, engine.collect(result.rows))
+    reviewed = terms.reviewed(file, top, accepted=options.accepted)
+    rows, warnings = engine.frame(reviewed.ranked), [*result.warnings, *reviewed.notes]
+    return replace(result, rows=rows, warnings=warnings, reviewed=reviewed)
+
+
+def extract_rows(read: Reader, options: ExtractOptions, engine: Engine) -> Extraction:
+    """As `extract_terms`, with what a glossary says in the rows themselves."""
+    result = extract_terms(read, options, engine)
+    return replace(result, rows=engine.frame(result.reviewed.rows())) if result.reviewed else result
+
+
+def _ranked(read: Reader, options: ExtractOptions, engine: Engine) -> tuple[Extraction, int | None]:
+    """And the last rank that was asked for. A glossary may name any term, so it gets them all."""
+    metric, top = METRICS[options.metric], options.top if isinstance(options.top, int) else None
     workspace = preprocessed(read, options, engine)
-    scored = score(workspace, metric.name, options.top if isinstance(options.top, int) else None)
+    scored = score(workspace, metric.name, None if options.glossary else top)
     rows = workspace.load(score_table(metric.name))
-    if auto:
+    if options.top == "auto":
         # Only the default metric has a threshold (a score above 0). The number of terms that pass
         # it sets the length of the list, whichever metric ranks the list.
         if metric.name != DEFAULT_METRIC:
@@ -54,7 +78,8 @@ def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extr
         likely = workspace.load(score_table(DEFAULT_METRIC)).filter(
             nw.col("score") > 0, nw.col("frequency") >= scored.min_frequency
         )
-        rows = rows.filter(nw.col("rank") <= max(count_rows(likely, engine), FEWEST_AUTO_ROWS))
+        top = max(count_rows(likely, engine), FEWEST_AUTO_ROWS)
+        rows = rows if options.glossary else rows.filter(nw.col("rank") <= top)
     rows = rows if options.explain else rows.drop(*metric.signals)
     reading = workspace.result(Ingested)
     warnings = [*reading.warnings, *scored.notes]
@@ -72,6 +97,5 @@ def extract_terms(read: Reader, options: ExtractOptions, engine: Engine) -> Extr
         rows = with_translations(rows, workspace)
         warnings += translated.notes
     evidence = load_evidence(workspace)
-    return Extraction(
-        rows.sort("rank"), reading, evidence, scored.min_frequency, warnings, translated
-    )
+    rows = rows.sort("rank")
+    return Extraction(rows, reading, evidence, scored.min_frequency, warnings, translated), top

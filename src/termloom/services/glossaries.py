@@ -22,7 +22,8 @@ def prepare_check(settings: dict[str, Any]) -> tuple[CheckOptions, list[Rule]]:
         return options, _rules_of_corpus(name)
     options = CheckOptions.parse(settings)
     assert options.glossary
-    file = read_glossary(str(options.glossary), read_bytes(options.glossary), options.language_code)
+    data = read_bytes(options.glossary)
+    file = read_glossary(str(options.glossary), data, options.language_code, options.target)
     for part in file.skipped:
         log.warning("%s: skipped %s", options.glossary.name, part)
     return options, rules_of_file(file.entries)

@@ -18,7 +18,8 @@ _HEADER = re.compile(r" *[\w@]+(?:(?:[,\t]| {2,})[\w@]+)+(?=\r?\n)")
 _MARKUP = re.compile(
     r"<\?xml.*<p>Exported by Termloom</p>"
     r'|<!doctype html>.*<meta name="generator" content="Termloom">'
-    r"|@prefix.*<urn:termloom:",
+    r"|@prefix.*<urn:termloom:"
+    r"|[^\t\n]+\t[^\t\n]+\t(?:Review status: undecided|Translation not confirmed)\.",
     re.DOTALL,
 )
 

@@ -26,6 +26,10 @@ class RunTerms:
     def language(self) -> str:
         return self.run["language"]
 
+    @property
+    def target(self) -> str | None:
+        return translations.target_of(self.run)
+
     def by_concept(self, concepts: Collection[str]) -> Mapping[str, Row]:
         found: Document = {}
         for part in _parts(concepts):

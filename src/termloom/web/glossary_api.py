@@ -23,7 +23,7 @@ from termloom.web.parameters import (
 from termloom.web.render import PAGE_ROWS
 
 Json = dict[str, Any]
-Format = Literal["csv", "tsv", "xlsx", "jsonl", "tbx", "martif", "skos"]
+Format = Literal["csv", "tsv", "xlsx", "jsonl", "tbx", "martif", "skos", "omegat", "mt"]
 FILES = {
     "csv": ("csv", "text/csv"),
     "tsv": ("tsv", "text/tab-separated-values"),
@@ -32,6 +32,8 @@ FILES = {
     "tbx": ("tbx", "application/x-tbx"),
     "martif": ("tbx", "application/x-tbx"),
     "skos": ("ttl", "text/turtle"),
+    "omegat": ("txt", "text/plain"),
+    "mt": ("tsv", "text/tab-separated-values"),
 }
 router = APIRouter(prefix="/api/corpora/{corpus}")
 
@@ -69,11 +71,12 @@ def export(
     metric: str | None = None,
     top: Annotated[int | None, Query(ge=1, le=10**9)] = None,
     subject: Annotated[str | None, Query(max_length=200)] = None,
+    target: Annotated[str | None, Query(max_length=60)] = None,
 ) -> Response:
     # Written in full first, so that a failure is an error and never half a glossary.
     file = TemporaryFile()  # noqa: SIM115
     asked = {"accepted": accepted, "metric": metric, "top": top, "subject": subject or None}
-    exports.export(uri, name, format, file, **asked)  # type: ignore[arg-type]
+    exports.export(uri, name, format, file, target=target, **asked)  # type: ignore[arg-type]
 
     def chunks() -> Iterator[bytes]:
         with file:

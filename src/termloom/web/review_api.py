@@ -177,7 +177,8 @@ def import_glossary(
     preview: bool = False,
     overwrite: bool = False,
 ) -> Json:
-    file = importing.read_glossary(filename, data, reviewer.glossary().language)
+    glossary = reviewer.glossary()
+    file = importing.read_glossary(filename, data, glossary.language, glossary.target)
     reports = reviewer.take_in(file.entries, filename, status, overwrite=overwrite, preview=preview)
     size = counted(len(reports), "entry", "entries")
     summary = f"{filename} has {size}" if preview else f"Imported {size} from {filename}"

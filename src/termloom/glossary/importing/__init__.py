@@ -34,9 +34,12 @@ _CELL_BORDER = re.compile(r'[^\W\d]{2}"?[,;]\S')
 _PLACES_NAMED = 10
 
 
-def read_glossary(name: str, data: bytes, language: str) -> GlossaryFile:
-    """Every entry that has a term in `language`. A file with a bad entry is refused whole."""
-    ending, reading = PurePath(name).suffix.lower(), Reading(language)
+def read_glossary(name: str, data: bytes, language: str, target: str | None = None) -> GlossaryFile:
+    """Every entry that has a term in `language`. A file with a bad entry is refused whole.
+
+    Translations whose language the file does not name are taken to be in the `target`.
+    """
+    ending, reading = PurePath(name).suffix.lower(), Reading(language, target)
     if ending not in _KIND_OF and ending not in _TEXT_ENDINGS:
         raise UsageError(f"{name}: {_NOT_READ}")
     content = Content(name, data, Options())
@@ -50,7 +53,7 @@ def read_glossary(name: str, data: bytes, language: str) -> GlossaryFile:
             foreign.append(entry.place)
     if not entries:
         raise UsageError(f"{name} holds no term in the corpus's language, {language}; check it")
-    if len(entries) > MAX_ENTRIES:
+    if sum(not entry.untouched for entry in entries) > MAX_ENTRIES:
         raise UsageError(f"{name} is over the limit of {MAX_ENTRIES:,} entries; split it")
     if foreign:
         more = f" and {len(foreign) - _PLACES_NAMED:,} more" if foreign[_PLACES_NAMED:] else ""

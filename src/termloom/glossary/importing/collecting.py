@@ -12,6 +12,7 @@ from termloom.glossary.importing.records import (
     FilePartOfSpeech,
     FileStatus,
     FileVariant,
+    FoundText,
 )
 from termloom.sources.columns import fold
 
@@ -23,6 +24,7 @@ class Reading:
     """What a reader is asked for, and where it reports what it leaves out."""
 
     language: str
+    target: str | None = None  # of translations whose language the file does not name
     terms_only: bool = False  # for a word list, whose other fields may hold anything
     skipped: list[str] = field(default_factory=list)
 
@@ -39,6 +41,10 @@ class EntryParts:
     part_of_speech: str = ""
     default_subject: str = ""
     definition_source: str = ""
+    has_record: bool = False  # of what was found: see `as_found`
+    deleted: list[FileVariant] = field(default_factory=list)
+    found_definition: FoundText | None = None
+    definition_deleted: bool = False
 
     def entry(self, language: str) -> FileEntry:
         variants = sorted(_distinct(self.variants), key=lambda found: found.language != language)
@@ -46,11 +52,17 @@ class EntryParts:
         definitions = {
             code: text for code, texts in self.definitions.items() if (text := _joined(texts, "\n"))
         }
+        status = self.status or ("rejected" if usages == {"deprecated"} else None)
+        if self.has_record:  # every such row was written with a status, so a blank undoes it
+            status = status or "undecided"
+        texts = definitions or self.notes or self.subjects or self.part_of_speech
+        edited = self.deleted or self.definition_deleted or not all(v.found for v in variants)
+        untouched = self.has_record and status == "undecided" and not (texts or edited)
         return FileEntry(
             self.place,
             variants,
             id=self.id or None,
-            status=self.status or ("rejected" if usages == {"deprecated"} else None),
+            status=status,
             definition=definitions.pop(language, None) or definitions.pop(UNKNOWN_LANGUAGE, None),
             other_definitions=definitions,
             note=_joined(self.notes, "\n"),
@@ -58,6 +70,10 @@ class EntryParts:
             part_of_speech=_part_of_speech(self.part_of_speech),
             default_subject=self.default_subject or None,
             definition_source=self.definition_source[:TERM_CHARACTERS] or None,
+            deleted=self.deleted,
+            found_definition=self.found_definition,
+            definition_deleted=self.definition_deleted,
+            untouched=untouched,
         )
 
 
@@ -74,6 +90,7 @@ def _distinct(variants: Iterable[FileVariant]) -> list[FileVariant]:
                 if variant.usage == "deprecated"
                 else first.usage or variant.usage,
                 acronym=variant.acronym if first.acronym is None else first.acronym,
+                found=first.found and variant.found,
             )
     return list(found.values())
 

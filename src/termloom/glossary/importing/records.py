@@ -16,6 +16,15 @@ class FileVariant:
     language: str
     usage: FileUsage | None = None
     acronym: bool | None = None
+    found: bool | None = None  # true if it was only found in a text, and nobody has chosen it
+
+
+@dataclass(frozen=True)
+class FoundText:
+    """A definition that was found in a text, and that nobody has adopted."""
+
+    text: str
+    place: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,11 @@ class FileEntry:
     part_of_speech: FilePartOfSpeech | None = None
     default_subject: str | None = None  # what Termloom's export wrote where an entry had none
     definition_source: str | None = None
+    # Only Termloom's own tables can say the rest: see `as_found`.
+    deleted: list[FileVariant] = field(default_factory=list)
+    found_definition: FoundText | None = None
+    definition_deleted: bool = False
+    untouched: bool = False  # it holds nothing but what was found, and is undecided
 
 
 @dataclass(frozen=True)

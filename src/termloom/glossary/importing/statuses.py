@@ -22,7 +22,9 @@ _WORDS = {
     Mark("rejected", "deprecated"): (
         "deprecated forbidden obsolete superseded notrecommended donotuse prohibited banned"
     ),
-    Mark("undecided"): "undecided conflict pending proposed candidate draft new underreview",
+    Mark(
+        "undecided"
+    ): "undecided conflict pending proposed candidate draft new underreview unconfirmed",
 }
 _MARKS = {word: mark for mark, words in _WORDS.items() for word in words.split()}
 # Under a heading such as "Accepted" an x is a tick. Under "Status" it may as well be a cross.

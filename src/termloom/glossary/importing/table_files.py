@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 from termloom.config.options import Options
 from termloom.glossary.importing.collecting import Reading
 from termloom.glossary.importing.headers import Header, Row, find_header, read_heading
+from termloom.glossary.importing.pair_lists import from_pairs
 from termloom.glossary.importing.records import FileEntry
 from termloom.glossary.importing.tables import ListCell, filled_columns, list_header, read_table
 from termloom.sources.decoding import decode
@@ -30,7 +31,7 @@ def from_workbook(content: Content, reading: Reading) -> Iterator[FileEntry]:
     except (BadZipFile, FastExcelError):
         raise UnreadableError("it is damaged or not a workbook; save it again") from None
     sheets = {name: _unescaped(enumerate(table.iter_rows(), 1)) for name, table in tables.items()}
-    headers = {name: find_header(rows, reading.language) for name, rows in sheets.items()}
+    headers = {name: find_header(rows, reading) for name, rows in sheets.items()}
     for name, rows in sheets.items():
         # Beside a glossary, such a sheet may as well hold notes, which must not become entries.
         if any(headers.values()) and not headers[name]:
@@ -51,8 +52,11 @@ def from_delimited(content: Content, reading: Reading) -> Iterator[FileEntry]:
     )
     table = _unescaped(rows)
     tabbed = not content.name.lower().endswith(".csv") and "\t" in text
-    header = find_header(table, reading.language, optional=tabbed and separator == "\t")
-    if header is None and tabbed and reading.terms_only:
+    header = find_header(table, reading, optional=tabbed and separator == "\t")
+    if header is None and tabbed and not reading.terms_only:
+        if any("\t" in line.strip() for line in text.splitlines()):
+            return from_pairs(text, reading)
+    elif header is None and tabbed:
         # As OmegaT keeps a glossary: it has no header, and the source term comes first.
         if separator != "\t":  # the commas in its notes can outnumber the tabs
             table = [(line, row.split("\t")) for line, row in enumerate(text.splitlines(), 1)]
@@ -64,7 +68,7 @@ def from_delimited(content: Content, reading: Reading) -> Iterator[FileEntry]:
 
 def from_lines(content: Content, reading: Reading) -> Iterator[FileEntry]:
     rows = _unescaped(enumerate(([line] for line in decode(content).splitlines()), 1))
-    header = find_header(rows, reading.language, optional=True)
+    header = find_header(rows, reading, optional=True)
     return read_table(rows, header or list_header(0), reading)
 
 
@@ -78,7 +82,7 @@ def from_json_lines(content: Content, reading: Reading) -> Iterator[FileEntry]:
                 raise UnreadableError(f"line {line} is not a JSON object; correct it") from None
     names = list(dict.fromkeys(name for fields in objects.values() for name in fields))
     rows = [(line, [fields.get(name, "") for name in names]) for line, fields in objects.items()]
-    header = find_header([(0, names)], reading.language)
+    header = find_header([(0, names)], reading)
     return read_table(rows, header or _only_column(rows), reading)
 
 

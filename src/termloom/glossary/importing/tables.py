@@ -1,10 +1,11 @@
 """The entries of a table whose header is known."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from termloom.glossary.as_found import AS_FOUND, AsFound, digest
 from termloom.glossary.importing.collecting import EntryParts, Reading
+from termloom.glossary.importing.edits import LIST_SEPARATOR, Edits, Spellings, separate_copies
 from termloom.glossary.importing.headers import Column, Header, Row
 from termloom.glossary.importing.records import UNKNOWN_LANGUAGE, FileEntry, FileUsage, FileVariant
 from termloom.glossary.importing.statuses import Mark, read_flag, read_mark
@@ -54,6 +55,7 @@ def read_table(
     ]
     columns = _columns_to_read(header, body, reading, of_sheet)
     row_per_term = any(column.field == "language" for column in columns)
+    edits = Edits(header.columns, reading.language)
     entries: dict[str | int, EntryParts] = {}
     for line, row in body:
         cells = [(c, row[c.place]) for c in columns if c.place < len(row) and row[c.place].strip()]
@@ -61,7 +63,9 @@ def read_table(
             id_ = _value(cells, "id")
             parts = EntryParts(f"row {line}{of_sheet}", id_)
             parts = entries.setdefault(id_ if row_per_term and id_ else line, parts)
-            _read_row(cells, parts, reading)
+            spellings = _read_row(cells, parts, reading)
+            _take_edits(cells, spellings, parts, edits, reading)
+    separate_copies(entries.values())
     return (parts.entry(reading.language) for parts in entries.values())
 
 
@@ -79,6 +83,8 @@ def _columns_to_read(
         filled = [c for c in filled if c.field in ("term", "language", *_LIST_FIELDS)]
     chosen: list[Column] = []
     for column in sorted(filled, key=lambda column: column.rank):
+        if column.field == "evidence":
+            continue
         if reason := _why_not_read(column, chosen, body, reading.language):
             reading.skipped.append(f"{column.name}{of_sheet}: {reason}")
         else:
@@ -91,6 +97,8 @@ def _why_not_read(
 ) -> str | None:
     if column.field is None:
         return "its heading names no field of an entry" if column.heading else "it has no heading"
+    if column.field == "translation":
+        return "its heading names no language; add one, as in `translation_de`"
     if column.field in _ENTRY_FIELDS and column.language not in (None, language):
         return "only terms and definitions are read in other languages"
     if column.field == "usage" and column.heading.casefold() == "usage":
@@ -110,7 +118,8 @@ def _value(cells: Cells, field: str) -> str:
     return next((text for column, text in cells if column.field == field), "")
 
 
-def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> None:
+def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> Spellings:
+    """Put the row's texts and status into `parts`, and return its terms and variants."""
     named = _value(cells, "language")
     language = (language_code(named) or named) if named else reading.language
     terms = {
@@ -119,10 +128,10 @@ def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> None:
         if column.field == "term"
     }
     listed = [
-        variant
+        spelling
         for column, text in cells
         if column.field in ("acronyms", "variants")
-        for variant in _listed(column, text, language)
+        for spelling in _listed(column, text, language)
     ]
     marks: dict[Column | None, list[Mark]] = {}
     for column, text in cells:
@@ -132,7 +141,7 @@ def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> None:
             marks.setdefault(about, []).extend(_marks(column, text, parts.place))
         elif column.field in ("preferred", "deprecated"):
             # Such a column lists spellings, or says yes or no of the row's term.
-            flag = None if any(text == other.text for other in listed) else read_flag(text)
+            flag = None if any(text == other.text for _, other in listed) else read_flag(text)
             if flag is None:
                 listed += _listed(column, text, language)
             elif flag and (about := _term_column(column, terms, language)):
@@ -151,12 +160,40 @@ def _read_row(cells: Cells, parts: EntryParts, reading: Reading) -> None:
             parts.part_of_speech = parts.part_of_speech or text
     for column, term in terms.items():
         said = marks.get(column, [])
-        usage = next((mark.usage for mark in said if mark.usage), term.usage)
-        parts.variants.append(replace(term, usage=usage))
+        terms[column] = replace(term, usage=next((m.usage for m in said if m.usage), term.usage))
         if said and term.language == reading.language:
             _settle_status(parts, said)
-    if terms or reading.terms_only:
-        parts.variants += listed
+        elif said:
+            terms[column] = _judged_translation(terms[column], said)
+    return [*terms.items(), *listed] if terms or reading.terms_only else []
+
+
+def _judged_translation(term: FileVariant, marks: list[Mark]) -> FileVariant:
+    """A translation's status says nothing of the entry."""
+    statuses = {mark.status for mark in marks}
+    if "rejected" in statuses:
+        return replace(term, usage="deprecated")
+    return replace(term, found="undecided" in statuses)
+
+
+def _take_edits(
+    cells: Cells, spellings: Spellings, parts: EntryParts, edits: Edits, reading: Reading
+) -> None:
+    record = AsFound()
+    if written := _value(cells, AS_FOUND):
+        try:
+            record, parts.has_record = AsFound.parse(written), True
+        except ValueError:
+            raise UnreadableError(
+                f"{parts.place} has been changed in the column {AS_FOUND}, by which Termloom "
+                "tells edits from what it wrote; put the cell back, or clear it"
+            ) from None
+    parts.variants += edits.marked(spellings, record)
+    parts.deleted = edits.deleted(spellings, record)
+    status, place = _value(cells, "definition_status"), _value(cells, "found_in")
+    edits.sort_definition(parts, record, status, place)
+    if (example := _value(cells, "example")) and digest(example) != record.digests.get("example"):
+        reading.skipped.append(f"the edited example in {parts.place}: put it under `note`")
 
 
 def _term_column(column: Column, terms: dict[Column, FileVariant], language: str) -> Column | None:
@@ -194,8 +231,8 @@ def _usage(column: Column) -> FileUsage | None:
     return usages.get(column.field)
 
 
-def _listed(column: Column, cell: str, language: str) -> list[FileVariant]:
-    texts = cell.items if isinstance(cell, ListCell) else re.split(r"[;|\n]", cell)
+def _listed(column: Column, cell: str, language: str) -> Spellings:
+    texts = cell.items if isinstance(cell, ListCell) else LIST_SEPARATOR.split(cell)
     acronym = True if column.field == "acronyms" else None
     code = column.language or language
-    return [FileVariant(text.strip(), code, _usage(column), acronym) for text in texts]
+    return [(column, FileVariant(text.strip(), code, _usage(column), acronym)) for text in texts]

@@ -11,7 +11,7 @@ from termloom.glossary.found_definitions import FOUND_IN_TEXT, is_unadopted
 from termloom.glossary.importing.collecting import EntryParts, Reading
 from termloom.glossary.importing.records import UNKNOWN_LANGUAGE, FileEntry, FileVariant
 from termloom.glossary.importing.statuses import Mark, read_flag, read_mark
-from termloom.glossary.tbx import DEFAULT_SUBJECT, STATUS_NOTE
+from termloom.glossary.tbx import DEFAULT_SUBJECT, STATUS_NOTE, UNCONFIRMED_NOTE
 from termloom.sources.columns import fold
 from termloom.sources.decoding import decode
 from termloom.sources.elements import events, local_name
@@ -108,7 +108,10 @@ def _variant(values: list[_Value], language: str) -> FileVariant:
         usage = "deprecated"
     types = [fold(text) for text in _texts(values, "type")]
     acronym = any(kind in _ACRONYM_TYPES for kind in types) if types else None
-    return FileVariant(next(iter(_texts(values, "term")), ""), language, usage, acronym)
+    # Whoever gives such a translation a usage in another tool confirms it, though the note stays.
+    found = UNCONFIRMED_NOTE in _texts(values, "note") and usage in (None, "deprecated")
+    text = next(iter(_texts(values, "term")), "")
+    return FileVariant(text, language, usage, acronym, found or None)
 
 
 def _read_texts(
@@ -123,7 +126,7 @@ def _read_texts(
         elif value.field == "id":
             parts.id = value.text
         elif value.language not in (None, reading.language):
-            if value.field in ("note", "subject"):
+            if value.field in ("note", "subject") and value.text != UNCONFIRMED_NOTE:
                 reading.skipped.append(
                     f"{value.field}s in {value.language}: "
                     "only terms and definitions are read in other languages"

@@ -11,6 +11,7 @@ from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.example_flaws import CODE, FRAGMENT, REACH
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.sources.identity import file_and_id
+from termloom.sources.places import page_of
 from termloom.text.languages import Language
 from termloom.text.tokeniser import tokenise
 
@@ -20,6 +21,7 @@ _WINDOW = ["passage", "low", "high"]
 _WINDOW_CHARACTERS, _BATCH_WINDOWS = 4_000, 2_000
 
 Passages = Mapping[int, tuple[str, str]]
+Pages = Mapping[int, Sequence[Mapping[str, int]]]  # the column `pages`, of passages that have it
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Context:
     match: str
     after: str
     source: str
+    page: int | None = None
 
     @property
     def sentence(self) -> str:
@@ -71,14 +74,17 @@ def _choose(limit: int, uses: pl.DataFrame) -> pl.DataFrame:
     return flat.explode("places").group_by("concept").agg("places")
 
 
-def passage_texts(documents: nw.LazyFrame) -> nw.LazyFrame:
+def passage_texts(documents: nw.LazyFrame, *columns: str) -> nw.LazyFrame:
     """Each passage's `text`, and as its `source` the first document that holds it."""
-    named = documents.select("passage", "text", source=file_and_id())
+    named = documents.select("passage", "text", *columns, source=file_and_id())
     return named.unique(["passage"], keep="first", order_by=["source"])
 
 
 def cut_examples(
-    places: Sequence[Sequence[int]], passages: Passages, language: Language
+    places: Sequence[Sequence[int]],
+    passages: Passages,
+    language: Language,
+    pages: Pages | None = None,
 ) -> list[list[Context]]:
     """For each term's `places`, its sentences. `passages` gives their text and source."""
     uses = pl.DataFrame(
@@ -99,7 +105,8 @@ def cut_examples(
         if last > end + REACH:
             after = (after.rpartition(" ")[0] or after) + "…"
         before, match, after = (p.replace("\n", " ") for p in (before, text[start:end], after))
-        example = Context(before, match, after, source)
+        page = page_of({"pages": pages.get(passage)}, start) if pages else None
+        example = Context(before, match, after, source, page)
         # Documents often repeat each other.
         if all(other.sentence != example.sentence for other in found[owner]):
             found[owner].append(example)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from termloom.config.options import Options, Top
+from termloom.config.options import ExistingFile, Options, Top
 from termloom.methods.terms.metrics import DEFAULT_METRIC, METRICS, find_metric
 
 MetricName = Annotated[str, AfterValidator(lambda name: find_metric(name).name)]
@@ -16,6 +16,14 @@ class ExtractOptions(Options):
     engine: Literal["local", "spark"] = "local"
     explain: bool = False
     definitions: bool = False
+    glossary: ExistingFile | None = None
+    accepted: bool = False
+
+    @model_validator(mode="after")
+    def _has_glossary(self) -> Self:
+        if self.accepted and not self.glossary:
+            raise ValueError("only a reviewed file says what is accepted; add --glossary FILE")
+        return self
 
     @model_validator(mode="after")
     def _explainable(self) -> Self:
