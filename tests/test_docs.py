@@ -72,6 +72,8 @@ def folder(tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
     clauses = {"Governing Law": "Texas law applies. (Page 5)", "Anti-assignment": "Prior consent."}
     pl.DataFrame(clauses).write_excel(tmp_path / "contracts/a.xlsx")
+    answers = {"headword": "compressor", "status": "accepted", "translation_de": "Verdichter"}
+    pl.DataFrame(answers).write_excel(tmp_path / "reviewed.xlsx")
     pdf = FPDF()
     pdf.add_page()
     pdf.set_font("helvetica")

@@ -71,7 +71,7 @@ def test_the_edits_come_back(texts, sheet):
         "evaporator": {**accepted, "definition": "Where the refrigerant boils."},
         "buffer tank": {**accepted, "definition_status": "adopted", "deprecated": "boiler"},
         "compressor": {"status": "rejected"},
-        "tumor": {**accepted, "variants": "tumor; growth"},
+        "tumour": {**accepted, "variants": "tumours; growth"},
     }
     fill_in(sheet, edits, [{"headword": "defrost cycle", **accepted}])
     entries, text = termbase(texts, sheet, "--accepted")
@@ -79,7 +79,7 @@ def test_the_edits_come_back(texts, sheet):
         "heat-pump unit": ["heat pump"],
         "evaporator": [],
         "buffer tank": ["boiler"],
-        "tumor": ["growth"],
+        "tumour": ["growth"],
         "defrost cycle": [],
     }
     assert entries["evaporator"].definition == "Where the refrigerant boils."
@@ -144,7 +144,9 @@ def test_mistakes_are_named(texts, sheet):
     assert "add --glossary" in refusal("--accepted")
     assert "accepts no term" in refusal("--glossary", sheet, "--accepted")
     assert "add --target" in refusal("--format", "omegat")
-    fill_in(sheet, {"coil": {"example": "A better one."}})
+    fill_in(sheet, {"coil": {"status": "?"}})
+    assert "may hold someone's work" in refusal("-o", sheet)
+    fill_in(sheet, {"coil": {"status": None, "example": "A better one."}})
     assert "edited example in row" in run("extract", texts, "--glossary", sheet).stderr
     fill_in(sheet, {"coil": {"as_found": "[1]"}})
     assert "changed in the column as_found" in refusal("--glossary", sheet)

@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Self
 
 from typer import Option
 
-from termloom.cli.overwriting import check_output
+from termloom.cli.overwriting import check_output, check_unreviewed
 from termloom.cli.writing import writing
 from termloom.errors import UsageError
 
@@ -63,6 +63,8 @@ class Output:
             raise UsageError(f"Excel cannot open {format} named {path}; leave out --format")
         if path:
             check_output(path, inputs)
+        if path and format == "xlsx":
+            check_unreviewed(path)
         return cls(format, path)
 
     def write(self, rows: "pl.DataFrame", table_columns: Sequence[str] | None = None) -> None:

@@ -33,6 +33,18 @@ def check_output(path: Path, inputs: Iterable[str | Path | None]) -> None:
         raise UsageError(f"{path} is read-only; write to another file")
 
 
+def check_unreviewed(workbook: Path) -> None:
+    """Refuse to replace a glossary's workbook that has been saved from a spreadsheet since."""
+    from termloom.glossary.as_found import AS_FOUND
+    from termloom.glossary.workbooks import was_saved_again
+
+    if workbook.is_file() and was_saved_again(workbook.read_bytes(), AS_FOUND):
+        raise UsageError(
+            f"{workbook} was saved again after Termloom wrote it, so it may hold someone's work; "
+            "write to another file, or delete it"
+        )
+
+
 def _is_same_file(source: str | int, output: os.stat_result) -> bool:
     """Comparing the files, and not their names, sees through symbolic and hard links."""
     try:

@@ -243,7 +243,9 @@ class _Row:
         """With its last inflection a spelling goes altogether, in its dictionary form too."""
         language = self.entry.language
         _, *own = self.entry.in_language(language)
-        kept = [v.text for v in self.row.variants if v.language == language]
+        kept = [
+            v.text for v in self.row.variants if v.language == language and v.text not in deleted
+        ]
         groups = spelling_groups([*deleted, *kept, *(v.text for v in own)], language)
         gone = {groups[text] for text in deleted} - {groups[text] for text in kept}
         doomed = [v for v in own if not v.by and (v.text in deleted or groups[v.text] in gone)]
@@ -254,7 +256,8 @@ class _Row:
         """What was only found is stored where no run supplies it, and still as nobody's choice."""
         entry, code = self.entry, given.language
         own = [variant.text for variant in entry.in_language(code)]
-        if given.text.lower() in map(str.lower, own):
+        is_deleted = FileVariant(given.text, code) in self.row.deleted
+        if is_deleted or given.text.lower() in map(str.lower, own):
             return
         if code == entry.language:
             if self.is_stored or (self.found.entry and self.row.status == "undecided"):

@@ -9,12 +9,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import polars as pl
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
+# The zip file's comment, which no spreadsheet keeps when it saves the workbook.
+_SIGNATURE = b"Written by Termloom"
 _SHEET = "xl/worksheets/sheet1.xml"
 _SAMPLE_ROW = re.compile(r'<row r="2".*?</row>')
 _LAST_ROW, _CELL_CHARACTERS = 1_048_575, 32_767  # Excel's limits
@@ -51,11 +53,23 @@ def write_workbook(cells: pl.DataFrame, file: IO[bytes], layout: Layout) -> None
         ZipFile(_laid_out(cells, layout)) as empty,
         ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as full,
     ):
+        full.comment = _SIGNATURE
         for name in empty.namelist():
             with full.open(name, "w", force_zip64=is_large) as member:
                 content = empty.read(name)
                 member.writelines(_filled(content.decode(), cells) if name == _SHEET else [content])
     file.write(packed.getbuffer())
+
+
+def was_saved_again(workbook: bytes, heading: str) -> bool:
+    """Whether this workbook has a cell with the `heading`, and another program saved it last."""
+    if workbook.endswith(_SIGNATURE):
+        return False
+    try:
+        with ZipFile(BytesIO(workbook)) as parts:
+            return any(f">{heading}<".encode() in parts.read(name) for name in parts.namelist())
+    except BadZipFile:
+        return False
 
 
 def _laid_out(cells: pl.DataFrame, layout: Layout) -> BytesIO:
