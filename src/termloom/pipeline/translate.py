@@ -9,12 +9,15 @@ from termloom.config.options import Options
 from termloom.engines import count_rows
 from termloom.methods.terms.candidates.occurrences import Matcher
 from termloom.methods.terms.translations.choosing import choose_translations
-from termloom.methods.terms.translations.links import USE_COLUMNS, link_uses
+from termloom.methods.terms.translations.links import link_uses
 from termloom.methods.terms.translations.tables import TRANSLATED
 from termloom.methods.word_lists import WordLists
 from termloom.pipeline.preprocess import Preprocessed, load_evidence
 from termloom.pipeline.units import align_units
 from termloom.pipeline.workspace import StageResult, Workspace
+
+# The longest candidate of the target, since a translation often needs more words than its term.
+TARGET_WORDS = 7
 
 
 @dataclass(frozen=True)
@@ -34,16 +37,16 @@ def translate(workspace: Workspace) -> Translated:
     """
     options, engine = workspace.options, workspace.engine
     aligned = align_units(workspace)
-    units = workspace.load("units")
 
     evidence = load_evidence(workspace, workspace.result(Preprocessed).min_frequency)
     shown = evidence.visible(evidence.candidates).select("concept", "key")
-    # Hidden terms are linked too, or the terms inside them would take their translations.
-    uses = evidence.uses.select(*USE_COLUMNS)
     # The user's tagger, filters and word lists are for the source language.
-    target = Matcher.from_options(Options(language=options.target, max_words=7), WordLists())
-    links = link_uses(units, uses, evidence.language, target, engine)
-    chosen = choose_translations(links, target.language, engine)
+    target = Matcher.from_options(
+        Options(language=options.target, max_words=TARGET_WORDS), WordLists()
+    )
+    chosen = choose_translations(
+        link_uses(workspace.load("units"), evidence, target), target.language, engine
+    )
     workspace.save("translations", chosen.join(shown, on="concept"))
 
     found = workspace.load("translations")

@@ -12,6 +12,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom.engines import Engine
+from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.occurrences import Matcher
 from termloom.methods.terms.tables import OCCURRENCES
 from termloom.methods.terms.translations.alignment import align_words
@@ -23,10 +24,9 @@ from termloom.sources.tables import DOCUMENTS
 from termloom.text.languages import Language
 
 # A shard holds at most about this many bytes of text, and this many pairs of a source word and a
-# target word, which take the memory. That is some 6,000 long sentences, or 30,000 short ones.
-SHARD_BYTES, SHARD_WORD_PAIRS = 3_000_000, 8_000_000
+# target word, which take the memory. That is some 4,000 long sentences, or 30,000 short ones.
+SHARD_BYTES, SHARD_WORD_PAIRS = 3_000_000, 5_500_000
 WORD_BYTES = 5.5
-USE_COLUMNS = ("doc", "part", "passage", "concept", "acronym", "start", "end", "traits")
 _USE = pl.Struct(
     {
         "concept": pl.String,
@@ -42,16 +42,22 @@ _SIZES = pl.Schema({"size": pl.Int64, "product": pl.Int64})
 _MIXED = pl.Schema({**UNITS, "uses": pl.List(_USE), "shard": pl.Int64()})
 
 
-def link_uses(
-    units: nw.LazyFrame, uses: nw.LazyFrame, language: Language, target: Matcher, engine: Engine
-) -> nw.LazyFrame:
-    """The rows of `LINKS`. `target` finds the candidates of the translations."""
+def link_uses(units: nw.LazyFrame, evidence: Evidence, target: Matcher) -> nw.LazyFrame:
+    """The rows of `LINKS`. `target` finds the candidates of the translations.
+
+    Hidden terms are linked too, or the terms inside them would take their translations.
+    """
+    engine = evidence.engine
     deal = partial(_with_shard, _shard_count(units, engine))
+    # The unpacked uses get no name here, so that their memory is free before the shards need it.
     mixed = [
-        engine.map_batches(units, deal, _MIXED),
-        engine.map_batches(uses, lambda rows: deal(_packed(rows)), _MIXED),
+        engine.map_batches(part, lambda rows: deal(_packed(rows)), _MIXED)
+        for part in evidence.uses.parts("doc", "part", "passage", *_USE.to_schema())
     ]
-    return engine.map_groups(mixed, "shard", partial(_link_shards, language, target), LINKS)
+    mixed.append(engine.map_batches(units, deal, _MIXED))
+    return engine.map_groups(
+        mixed, "shard", partial(_link_shards, evidence.language, target), LINKS
+    )
 
 
 def _shard_count(units: nw.LazyFrame, engine: Engine) -> int:
@@ -67,8 +73,7 @@ def _sizes(units: pl.DataFrame) -> pl.DataFrame:
 
 
 def _packed(uses: pl.DataFrame) -> pl.DataFrame:
-    fields = [field.name for field in _USE.fields]
-    return uses.group_by("doc", "part", "passage").agg(uses=pl.struct(fields))
+    return uses.group_by("doc", "part", "passage").agg(uses=pl.struct(*_USE.to_schema()))
 
 
 def _with_shard(shards: int, rows: pl.DataFrame) -> pl.DataFrame:
