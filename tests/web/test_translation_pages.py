@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 from playwright.sync_api import expect
 
+from termloom.methods.terms.metrics import DEFAULT_METRICS
 from tests.conftest import SHARED_DATA
 from tests.glossary.test_formats import assert_tbx_basic, assert_valid_by_the_official_schemas
 from tests.hosted import ROOT
@@ -16,7 +17,7 @@ XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def refresh(stored, run_id):
-    stored.refreshed(run_id, [], sources=[str(MEMORY)], target="de")
+    stored.refreshed(run_id, [], sources=[str(MEMORY)], target="de", metrics=DEFAULT_METRICS)
 
 
 @pytest.fixture(autouse=True)
@@ -79,7 +80,8 @@ def test_from_a_tmx_to_a_bilingual_tbx(visit, stored):
     page = visit("review")
     row = page.locator("[data-key='heat pump']")
     row.get_by_text("Wärmepumpe").click()
-    press(page, "a", "Accepted “heat pump”")
+    press(page, "pa", "Accepted “heat pump”")
+    expect(row.locator(".translated .preferred")).to_have_text("Wärmepumpe")
 
     refresh(stored, "r2")
     page = visit("glossary")
@@ -116,6 +118,13 @@ def test_the_second_editor_sees_the_first_ones_pick_and_chooses(visit):
     viewer = visit("term?key=compressor", user="viewer")
     expect(headings(viewer)).to_have_count(3)
     expect(viewer.locator("#translations button")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [390, 1200])
+def test_a_list_has_room_for_its_translations(visit, width):
+    page = visit("?inconsistent=true", viewport={"width": width, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.locator("td.translated").bounding_box()["width"] > 110
 
 
 def test_the_api_gives_searches_and_changes_translations(client, get, stored):

@@ -28,8 +28,11 @@ class Choice:
     seen: Mapping[str, Usage] | None = None  # the usage of each translation that had one
 
 
-def choose(glossary: Glossary, author: Author, key: str, entry_id: str, asked: Choice) -> Outcome:
-    before = glossary.entry(key, entry_id)
+def choose(
+    glossary: Glossary, author: Author, key: str, entry_id: str | None, asked: Choice
+) -> Outcome:
+    """With no `entry_id`, the entry is the one that a list shows for the key."""
+    before = glossary.entry(key, entry_id) if entry_id else glossary.find_all([key])[key][0]
     if asked.language == before.language:
         raise UsageError(f"“{asked.text}” is in the entry's own language; add it as a variant")
     if clashes := _clashes(before, asked):

@@ -67,7 +67,7 @@ class Reviewer:
         change = self._change()
         return self._commit(change, lambda g: editing.edit(g, change.author, key, entry_id, asked))
 
-    def translate(self, key: str, entry_id: str, asked: translating.Choice) -> Outcome:
+    def translate(self, key: str, entry_id: str | None, asked: translating.Choice) -> Outcome:
         change = self._change()
         return self._commit(
             change, lambda g: translating.choose(g, change.author, key, entry_id, asked)

@@ -61,7 +61,7 @@ class Editing(Body):
 
 class Translating(Body):
     key: Key
-    entry: Key
+    entry: Key | None = None
     language: Annotated[str, Field(pattern="^[a-z]{2,8}$")]
     text: Spelling
     usage: Usage | None = "preferred"

@@ -4,7 +4,7 @@ import { sentence } from "./elements.js";
 import { discardUnsaved, editsOf, keepUnsaved, markSaved, restoreUnsaved, showClashes } from "./entry.js";
 import { showPreview } from "./preview.js";
 import { post, say } from "./requests.js";
-import { translationKeys } from "./translations.js";
+import { pickInRow, translationKeys } from "./translations.js";
 
 const api = document.getElementById("actions").dataset.api;
 const term = document.querySelector("h1[data-key]");
@@ -140,6 +140,7 @@ const ACTIONS = {
   undecided: () => decide("undecided"),
   undo,
   adopt: (button) => adoptDefinition(button, { api, term, row: current(), send, change }),
+  pick: () => pickInRow(current(), api, send),
   merge() {
     const keys = selected().map((row) => row.dataset.key);
     if (keys.length < 2) say("select two or more terms to merge; the first gives the headword", true);

@@ -1,5 +1,21 @@
-// A term's translations: picking, correcting and deprecating the current one, by key or button.
+// Picking, correcting and deprecating translations, by key or button.
 import { element, sentence } from "./elements.js";
+import { post, say } from "./requests.js";
+
+// In a list, one key makes the translation that a row shows first the preferred one.
+export function pickInRow(row, api, send) {
+  const first = row?.querySelector(".translated bdi:not(.deprecated)");
+  if (!first) return say("there is no translation to pick; open the term to type one", true);
+  send(async () => {
+    const decided = [...row.querySelectorAll(".translated bdi")].filter((each) => each.dataset.usage);
+    const seen = Object.fromEntries(decided.map((each) => [each.textContent, each.dataset.usage]));
+    const choice = { key: row.dataset.key, language: first.lang, text: first.textContent, seen };
+    const { summary } = await post(`${api}/translate`, choice);
+    first.className = first.dataset.usage = "preferred";
+    first.title = "Preferred";
+    say(summary);
+  });
+}
 
 const section = document.getElementById("translations");
 const rows = [...(section?.querySelectorAll(".translation") ?? [])];
