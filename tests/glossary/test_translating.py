@@ -70,6 +70,9 @@ def test_a_stale_page_overrules_no_choice_that_it_did_not_show(desk):
         desk.translate("valve", "Ventil", seen={})
     desk.translate("valve", "Ventil", "deprecated", seen={})
     assert shown(desk) == [("Klappe", "preferred"), ("Ventil", "deprecated")]
+    desk.translate("valve", "Klappe", None, by="reviewer")
+    with pytest.raises(StaleError, match="deleted"):
+        desk.translate("valve", "Klappe", seen={"Klappe": None})
 
 
 def test_an_undo_does_not_put_an_old_pick_before_a_colleagues_later_one(desk):

@@ -25,7 +25,7 @@ class Choice:
     text: str
     usage: Usage | None = "preferred"  # None removes it: it is no translation of the term at all
     corrects: str | None = None  # the spelling whose place it takes
-    seen: Mapping[str, Usage] | None = None  # the usage of each translation that had one
+    seen: Mapping[str, Usage | None] | None = None  # each translation, with its usage if it had one
 
 
 def choose(
@@ -76,6 +76,7 @@ def _clashes(entry: Entry, asked: Choice) -> list[Clash]:
     for text, usage in _usages(entry, asked).items():
         own = entry.variant(text, asked.language)
         now = own.chosen_usage if own else None
-        if now not in (asked.seen.get(text), usage):
+        removed_since = text in asked.seen and (asked.language, text) in entry.removed_translations
+        if now not in (asked.seen.get(text), usage) or (usage and removed_since):
             clashes.append(Clash("usage", now, usage, own.by if own else None, text))
     return clashes

@@ -66,7 +66,7 @@ class Translating(Body):
     text: Spelling
     usage: Usage | None = "preferred"
     corrects: Spelling | None = None
-    seen: dict[str, Usage] | None = None
+    seen: dict[str, Usage | None] | None = None
 
 
 class Merging(Body):

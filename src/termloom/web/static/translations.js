@@ -7,8 +7,8 @@ export function pickInRow(row, api, send) {
   const first = row?.querySelector(".translated bdi:not(.deprecated)");
   if (!first) return say("there is no translation to pick; open the term to type one", true);
   send(async () => {
-    const decided = [...row.querySelectorAll(".translated bdi")].filter((each) => each.dataset.usage);
-    const seen = Object.fromEntries(decided.map((each) => [each.textContent, each.dataset.usage]));
+    const shown = [...row.querySelectorAll(".translated bdi")];
+    const seen = Object.fromEntries(shown.map((each) => [each.textContent, each.dataset.usage || null]));
     const choice = { key: row.dataset.key, language: first.lang, text: first.textContent, seen };
     const { summary } = await post(`${api}/translate`, choice);
     first.className = first.dataset.usage = "preferred";
@@ -23,9 +23,8 @@ const current = () => section.querySelector(".translation.current");
 
 // What this page shows of each translation, so that a colleague's later choice is not overruled.
 function seenUsages({ entryId, language }) {
-  const decided = rows.map((row) => row.dataset).filter((each) => each.usage);
-  const alike = decided.filter((each) => each.entryId === entryId && each.language === language);
-  return new Map(alike.map(({ text, usage }) => [text, usage]));
+  const alike = rows.map((row) => row.dataset).filter((each) => each.entryId === entryId && each.language === language);
+  return new Map(alike.map(({ text, usage }) => [text, usage || null]));
 }
 
 // `change(body, onRefusal)` sends a choice and loads the page again. Returns the actions by key.
