@@ -15,6 +15,7 @@ from termloom.pipeline.stored_findings import check_glossary, record_failed_chec
 from termloom.store import concordance, runs
 from termloom.store.reviews import Reviewer
 from tests.engines.test_parity import random_texts
+from tests.pipeline.test_stored_translations import MEMORY
 
 MARKUP = "The <img src=x onerror=alert(1)> fuel cell is hot.\n\nIt is a master of masters."
 TEXTS = [*random_texts(5, 30), MARKUP, MARKUP]
@@ -28,6 +29,19 @@ def lines(get, stored):
         return answer.json()
 
     return read
+
+
+def take_in(stored, table):
+    with stored.database() as database:
+        entries = read_glossary("a.csv", table.encode(), "en").entries
+        Reviewer(database, "editor").take_in(entries, "a.csv")
+
+
+def with_settings(run):
+    """Store the run's settings, as `begin_run` does."""
+    settings = {"corpus": run.corpus.model_dump(mode="json"), "base": None, "full": False}
+    run.lake.write_json(run.id, "settings", settings)
+    return run
 
 
 def test_the_api_gives_the_lines_of_the_command(stored, lines, monkeypatch):
@@ -59,6 +73,16 @@ def test_spark_stores_the_same_lines(stored, lines, spark):
         store_concordance(run.on(SparkEngine(spark)))
         runs.swap_pointer(database, "r1", [])
     assert [lines(**query) for query in asked] == wanted
+
+
+def test_lines_have_their_translations_and_those_are_checked(stored, lines, get):
+    run = stored.refreshed("r1", [], sources=[str(MEMORY)], target="de")
+    wanted = termloom.concordance("heat pump", MEMORY, target="de")["translation"].to_list()
+    assert [line["translation"] for line in lines(q="heat pump")["lines"]] == wanted
+    assert wanted[0] in get("concordance", q="heat pump").text
+    take_in(stored, "en,de\nheat pump,Heizgerät")
+    assert check_glossary(with_settings(run)).findings > 0
+    assert "is not translated as “Heizgerät”" in get("findings").text
 
 
 def test_too_much_text_is_said_and_not_hidden(stored, lines, get, monkeypatch):
@@ -112,22 +136,12 @@ def test_findings_follow_the_glossary_from_night_to_night(stored, get):
     def night(run_id):
         return check_glossary(unchanged(run_id)).findings
 
-    def take_in(text):
-        with stored.database() as database:
-            entries = read_glossary("a.csv", f"term,deprecated\n{text}".encode(), "en").entries
-            Reviewer(database, "editor").take_in(entries, "a.csv")
-
     run = stored.refreshed("r1", [MARKUP, "The colours and the color fade."], keep_runs=1)
-    stored.lake.write_json(
-        "r1",
-        "settings",
-        {"corpus": run.corpus.model_dump(mode="json"), "base": None, "full": False},
-    )
-    check_documents(run)
+    check_documents(with_settings(run))
     assert (check_glossary(run).findings, night("r2")) == (0, None)
-    take_in("primary,master")
+    take_in(stored, "term,deprecated\nprimary,master")
     assert (night("r3"), night("r4")) == (2, None)
-    take_in("color,colour")
+    take_in(stored, "term,deprecated\ncolor,colour")
     record_failed_check(unchanged("r5"), "Spark stopped answering")
     assert "Spark stopped answering" in get("quality").text
     assert night("r6") == 3

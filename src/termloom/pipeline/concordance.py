@@ -118,5 +118,6 @@ def _in_units(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _lines(order: Order, passages: list[dict[str, Any]], spans: pl.DataFrame) -> pl.DataFrame:
     uses = list(zip(passages, spans["start"].to_list(), spans["end"].to_list(), strict=True))
-    keys = None if order == "position" else sort_keys(uses, order)
+    in_texts = ((passage["text"], start, end) for passage, start, end in uses)
+    keys = None if order == "position" else sort_keys(in_texts, order)
     return spans.drop("source").hstack(cut_lines(uses)).with_columns(order=keys)

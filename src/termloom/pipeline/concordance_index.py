@@ -28,4 +28,6 @@ def store_concordance(run: Run) -> None:
     find_words = partial(words_in, evidence.language)
     words = engine.map_batches(texts.select("place", "text"), find_words, WORD_PLACES, text="text")
     run.serve(WORDS, postings.build([words], "letters", ["place"], engine), unindexed)
-    run.serve(TEXTS, texts.select("id", "source", "pages", "text", key="place"), unindexed)
+    run.serve(
+        TEXTS, texts.select(*PASSAGE, "id", "source", "pages", "text", key="place"), unindexed
+    )

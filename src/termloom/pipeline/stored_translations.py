@@ -8,8 +8,7 @@ from termloom.pipeline.run import Run
 from termloom.pipeline.translate import translate
 from termloom.pipeline.workspace import StageResult
 from termloom.sources.identity import file_and_id
-from termloom.store.results import Layout
-from termloom.store.translations import TRANSLATION_LAYOUT, UNITS
+from termloom.store.translations import TRANSLATION_LAYOUT, UNIT_LAYOUT, UNITS
 from termloom.store.views import TRANSLATIONS
 
 
@@ -33,7 +32,9 @@ def store_translations(run: Run) -> StoredTranslations:
 
     sources = run.load("documents").select("doc", "part", source=file_and_id())
     units = run.load("units").join(sources, on=["doc", "part"])
-    units = units.select("text", "translation", "source", key=nw.col("unit"))
+    units = units.select(
+        "doc", "part", "offset", "text", "translation", "source", key=nw.col("unit")
+    )
     stored_terms = run.serve(TRANSLATIONS, rows, TRANSLATION_LAYOUT)
-    stored_units = run.serve(UNITS, units, Layout([]))
+    stored_units = run.serve(UNITS, units, UNIT_LAYOUT)
     return run.record(StoredTranslations(stored_terms, found.inconsistent, stored_units))

@@ -25,6 +25,7 @@ from termloom.sources.places import page_of
 from termloom.store import details, runs, terms
 from termloom.store.mongo import Database, Document, open_corpus
 from termloom.store.ranked_terms import RunTerms
+from termloom.store.translations import UNITS
 from termloom.text.keys import concept
 from termloom.text.languages import find_language
 from termloom.text.tokens import Numbers
@@ -77,6 +78,13 @@ class _Index:
             with texts.find(some, fields, sort=[("_id", 1)], batch_size=_QUERY_PLACES) as found:
                 yield from found
 
+    def translation(self, passage: Document, start: int) -> str | None:
+        """The translation of the unit that holds this character, if it is in one."""
+        earlier = {"doc": passage["doc"], "part": passage["part"], "offset": {"$lte": start}}
+        units = runs.collection(self.database, self.run_id, UNITS)
+        unit = units.find_one(earlier, sort=[("offset", -1)])
+        return unit["translation"] if unit and start < unit["offset"] + len(unit["text"]) else None
+
 
 def read_lines(
     uri: str,
@@ -101,6 +109,8 @@ def read_lines(
         lines = cut_lines([(passages[place], start, end) for place, start, end in page]).to_dicts()
         for line, (place, start, end) in zip(lines, page, strict=True):
             line |= {"passage": place, "start": start, "end": end}
+            if run.get("translations"):
+                line["translation"] = index.translation(passages[place], start)
         row = name and details.candidates(database, run["_id"], [name]).get(name)
         term = {"key": row["key"], "headword": row["headword"]} if row else None
         return Lines(run["_id"], term, name is not None, len(uses), complete, lines)
@@ -161,10 +171,10 @@ def _sorted_uses(index: _Index, name: str | None, text: str, order: Order) -> tu
         return (index.look_up(USES, [name], 3)[name], True) if name else _matches(index, text)
     uses, complete = _sorted_uses(index, name, text, "position")
     batches, all_read = _read(index, uses[:, 0])
-    passages = {row["_id"]: row for batch in batches for row in batch}
-    uses = uses if all_read else uses[uses[:, 0] <= max(passages)]
+    texts = {row["_id"]: row["text"] for batch in batches for row in batch}
+    uses = uses if all_read else uses[uses[:, 0] <= max(texts)]
     places, starts, ends = uses.T.tolist()
-    keys = sort_keys(list(zip(map(passages.__getitem__, places), starts, ends, strict=True)), order)
+    keys = sort_keys(zip(map(texts.__getitem__, places), starts, ends, strict=True), order)
     ordered = keys.to_frame("key").with_row_index().sort("key", "index", nulls_last=True)
     return uses[ordered["index"].to_numpy()], complete and all_read
 

@@ -29,6 +29,8 @@ def _search_words() -> pl.Expr:
     return words_of(pl.col("translations").list.eval(texts).list.join(" "))
 
 
+# The concordance looks a unit up by its place in a passage.
+UNIT_LAYOUT = Layout([IndexModel(["doc", "part", "offset"])])
 TRANSLATION_LAYOUT = Layout(
     [
         IndexModel(KEY_INDEX),

@@ -27,6 +27,11 @@ class Rule:
         return [v.text for v in self.variants if v.language == language and v.usage == "deprecated"]
 
 
+def is_stated(variant: Variant) -> bool:
+    """False for a spelling that was only seen in the corpus, and that nobody has judged."""
+    return bool(variant.by) or variant.usage == "preferred"
+
+
 def rules_of_glossary(glossary: Glossary) -> list[Rule]:
     """A rejected entry is no term, which is not to say that its words must be avoided."""
     rules = []
@@ -65,7 +70,8 @@ def caveats(rules: Sequence[Rule], language: str, target: str | None) -> list[st
             f"The glossary has no deprecated variant in {language}, so nothing is checked."
         )
     for code in filter(None, (language, target)):
-        approved = {text for rule in rules if rule.accepted for text in rule.approved(code)}
+        stated = (v for rule in rules if rule.accepted for v in rule.variants if is_stated(v))
+        approved = {v.text for v in stated if v.language == code and v.usage != "deprecated"}
         both = sorted({text for rule in rules for text in rule.deprecated(code)} & approved)
         if both:
             more = f" and {len(both) - _NAMED_SPELLINGS:,} more" if both[_NAMED_SPELLINGS:] else ""

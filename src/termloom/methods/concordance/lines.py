@@ -1,6 +1,6 @@
 """Cutting the lines of a concordance out of their passages, and the order of those lines."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import polars as pl
@@ -52,20 +52,16 @@ def cut_lines(uses: Sequence[Use]) -> pl.DataFrame:
     return lines.with_columns(pl.col("left", "match", "right").str.replace_all(r"\s", " "))
 
 
-def sort_keys(uses: Sequence[Use], side: Literal["left", "right"]) -> pl.Series:
-    """The words beside each use, nearest first, without capitals, accents or punctuation.
+def sort_keys(spans: Iterable[tuple[str, int, int]], side: Literal["left", "right"]) -> pl.Series:
+    """The words beside each span of a text, nearest first, without capitals, accents or signs.
 
-    A use with no word on that side has null, and belongs at the end.
+    A span with no word on that side has null, and belongs at the end.
     """
     if side == "left":
-        beside = [
-            passage["text"][max(0, start - SORT_WIDTH) : start].rpartition("\n\n")[2]
-            for passage, start, _ in uses
-        ]
+        before = (text[max(0, start - SORT_WIDTH) : start] for text, start, _ in spans)
+        beside = [window.rpartition("\n\n")[2] for window in before]
     else:
-        beside = [
-            passage["text"][end : end + SORT_WIDTH].partition("\n\n")[0] for passage, _, end in uses
-        ]
+        beside = [text[end : end + SORT_WIDTH].partition("\n\n")[0] for text, _, end in spans]
     plain = pl.col("text").str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{M}", "")
     words = plain.str.extract_all(_WORD)
     key = (words.list.reverse() if side == "left" else words).list.join(" ").replace("", None)
