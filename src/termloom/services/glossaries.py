@@ -1,4 +1,4 @@
-"""Reading the glossary that a check names: a file, or that of a corpus on the platform."""
+"""Reading the glossary that a check names: a file, or that of a reviewed corpus."""
 
 import logging
 from typing import Any
