@@ -153,7 +153,7 @@ class GlossaryOperator(StageOperator):
             self.log.exception("The check failed. The next refresh will try again.")
             with suppress(Exception):  # MongoDB may be what failed
                 record_failed_check(self.find_run(context), explain(error, self))
-            return {}
+            return {"failed": True}
         raise AirflowSkipException("neither the documents nor the glossary has changed")
 
 

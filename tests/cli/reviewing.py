@@ -97,5 +97,6 @@ def from_the_command_to_a_termbase(platform, browser, tmp_path):
 
     exported = platform.run("export", "warme-pumpen", "--accepted", "--format", "csv").stdout
     assert all(term in exported for term in accepted)
-    platform.run("check", folder, "--corpus", "warme-pumpen")
+    checked = platform.run("check", folder, "--corpus", "warme-pumpen")
+    assert "no deprecated variant" in checked.stderr
     assert mongodb(platform.home).processes() == []

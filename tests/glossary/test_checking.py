@@ -165,6 +165,7 @@ def test_the_command_prints_as_a_linter_does(glossary, tmp_path, monkeypatch):
         "preferred": "primary",
         "sentence": "Check out master first, then ask the masters.",
     }
+    assert [run("-o", f"docs/{name}").exit_code for name in ("found.txt", "found.csv")] == [3, 3]
     (tmp_path / "docs/guide/a.md").write_text(page.replace("masters", "primaries"))
     assert (run().exit_code, run().stdout) == (0, "")
 

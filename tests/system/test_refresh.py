@@ -89,7 +89,8 @@ def test_a_night_with_no_new_text_only_checks_a_changed_glossary(platform, first
     entries = read_glossary("a.csv", f"term,deprecated\nsubstitute,{term}".encode(), "en").entries
     with open_corpus(platform.mongo_uri, NAME) as database:
         Reviewer(database, "editor").take_in(entries, "a.csv")
-        assert "Nothing has changed" in platform.run("refresh", NAME).stderr
+        said = platform.run("refresh", NAME).stderr
+        assert "Nothing has changed" in said and "Uses that break the glossary" in said
         latest, earlier = glossary_checks.history(database, 2)
     checked = platform.run("check", first.folder, "--corpus", NAME, check=False)
     assert (checked.returncode, earlier["total"], latest["run_id"]) == (3, 0, first.run_id)

@@ -60,7 +60,7 @@ def test_the_api_gives_the_lines_of_the_command(stored, lines, monkeypatch):
     assert paged == lines(q="is in the", sort="right")["lines"][3:5]
 
 
-def test_spark_stores_the_same_lines(stored, lines, spark):
+def test_spark_stores_the_same_lines_and_findings(stored, lines, get, spark):
     from termloom.engines.spark import SparkEngine
     from termloom.pipeline.concordance_index import store_concordance
 
@@ -73,6 +73,14 @@ def test_spark_stores_the_same_lines(stored, lines, spark):
         store_concordance(run.on(SparkEngine(spark)))
         runs.swap_pointer(database, "r1", [])
     assert [lines(**query) for query in asked] == wanted
+    take_in(stored, "term,deprecated\nprimary,master")
+    assert check_glossary(with_settings(run).on(SparkEngine(spark))).findings == 4
+    found = get(f"api/corpora/{stored.name}/findings").json()
+    assert [(row["found"], row["count"]) for row in found["check"]["commonest"]] == [
+        ("master", 2),
+        ("masters", 2),
+    ]
+    assert [row["source"] for row in found["findings"]] == ["30.txt"] * 2 + ["31.txt"] * 2
 
 
 def test_lines_have_their_translations_and_those_are_checked(stored, lines, get):

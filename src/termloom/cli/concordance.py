@@ -76,9 +76,10 @@ def _aligned(rows: "pl.DataFrame", width: int) -> Iterator[str]:
     cells = rows.select(place, "left", "match", "right", translation)
     # A document must not send control codes to the terminal.
     cells = cells.with_columns(pl.all().str.replace_all(r"\p{Cc}", " "))
-    place_width = max(map(_columns, cells["document"].unique()))
+    place_width = max(map(_columns, ["document", *cells["document"].unique()]))
     match_width = _columns(cells["match"].mode().min())  # type: ignore[arg-type]
     side = max(NARROWEST_SIDE, (width - place_width - match_width - 4) // 2)
+    yield f"{'document':{place_width}}  {'left  ':>{side}}{'match':{match_width + 2}}  right"
     for name, left, match, right, translated in cells.iter_rows():
         left = _fitted(left[::-1], side)[::-1]
         right = _fitted(right, side + match_width - _columns(match))

@@ -13,6 +13,7 @@ from termloom.config.corpus import corpus_files
 from termloom.errors import TermloomError
 from termloom.methods.terms.tables import TERMS
 from termloom.pipeline.corpus import load_corpus
+from termloom.pipeline.tasks import CHECK_GLOSSARY
 from termloom.services.platform import Platform, is_running
 from termloom.services.refreshes import Refresh, Task
 from termloom.sources import SetAside
@@ -68,7 +69,7 @@ def follow(run: Refresh, platform: Platform) -> None:
     if run.state != "success":
         raise TermloomError(f"the refresh was stopped in Airflow; see {run.page}")
     console.print(f"{'whole refresh':<20} {monotonic() - began:6.1f} s")
-    for line in _outcome(run):
+    for line in [*_outcome(run), *_findings(run, tasks)]:
         console.print(line)
 
 
@@ -91,6 +92,16 @@ def _outcome(run: Refresh) -> list[str]:
     if warnings:
         lines.append(f"Quality warnings: {warnings:,}; see the quality report under Terms.")
     return lines
+
+
+def _findings(run: Refresh, tasks: list[Task]) -> list[str]:
+    if not any(task.name == CHECK_GLOSSARY and task.state == "success" for task in tasks):
+        return []
+    result = run.counts(CHECK_GLOSSARY)
+    if result.get("failed"):
+        return ["The check against the glossary failed; see the page Data quality."]
+    found = result.get("findings")
+    return [f"Uses that break the glossary: {found:,}; see the page Data quality."] if found else []
 
 
 def say_left_out(uri: str, name: str, run_id: str) -> None:

@@ -68,9 +68,10 @@ def check_glossary(run: Run) -> GlossaryChecked:
     if due.reads_documents:
         found = engine.keep(findings(due.published, due.rules))
         counts = dict(engine.collect(found.group_by("kind").agg(nw.len())).iter_rows())
-        faults = found.group_by("kind", "found", "preferred").agg(count=nw.len())
+        alike = found.with_columns(lower=nw.col("found").str.to_lowercase())
+        faults = alike.group_by("kind", "lower", "preferred").agg(nw.max("found"), count=nw.len())
         faults = faults.sort("count", "found", "kind", descending=[True, False, False])
-        commonest = engine.collect(faults.head(COMMONEST)).to_dicts()
+        commonest = engine.collect(faults.drop("lower").head(COMMONEST)).to_dicts()
         first = engine.collect(in_order(found).head(STORED_FINDINGS)).to_dicts()
     summary = {
         "run_id": due.published.id,

@@ -12,6 +12,8 @@ _RESULT_COLUMNS = (
     {"document", "rank", "keyword", "score"},
     {"category", "rank", "keyword"},
     {"rank", "left", "right", "score"},
+    {"document", "left", "match", "right"},
+    {"kind", "document", "found", "preferred", "sentence"},
     {"p@100", "p@500", "best_f1"},
 )
 _HEADER = re.compile(r" *[\w@]+(?:(?:[,\t]| {2,})[\w@]+)+(?=\r?\n)")
@@ -19,7 +21,8 @@ _MARKUP = re.compile(
     r"<\?xml.*<p>Exported by Termloom</p>"
     r'|<!doctype html>.*<meta name="generator" content="Termloom">'
     r"|@prefix.*<urn:termloom:"
-    r"|[^\t\n]+\t[^\t\n]+\t(?:Review status: undecided|Translation not confirmed)\.",
+    r"|[^\t\n]+\t[^\t\n]+\t(?:Review status: undecided|Translation not confirmed)\."
+    r"|[^\n]+: “[^\n]+” is (?:deprecated|not translated as “)",
     re.DOTALL,
 )
 

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from termloom.text.capitals import normalise_case
-from termloom.text.conjugation import conjugated
+from termloom.text.inflections import conjugated, declined
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language
 from termloom.text.normalise import normalise
@@ -94,6 +94,7 @@ class PhraseFinder:
     def of(cls, phrases: Sequence[str], language: Language, verbs: Iterable[int] = ()) -> Self:
         """`verbs` are the places of the phrases that are also to be found conjugated."""
         forms = list(enumerate(phrases))
+        forms += [(n, form) for n, text in forms for form in declined(text, language.code)]
         forms += ((n, form) for n in verbs for form in conjugated(phrases[n], language.code))
         table = pl.DataFrame(forms, {"phrase": pl.Int64, "text": pl.String}, orient="row")
         texts = normalise(table["text"], language.code)

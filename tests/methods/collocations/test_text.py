@@ -164,6 +164,8 @@ def test_engines_and_batches_change_nothing(small_spark_batches):  # noqa: F811
         assert len(local) >= 20
         assert_frame_equal(rows_of(LocalEngine(200, 9), **options), local)
         assert_frame_equal(rows_of(small_spark_batches, **options), local)
+    for word in ("cells", "fuel cell"):
+        assert_frame_equal(*(rows_of(e, word=word) for e in (small_spark_batches, LocalEngine())))
 
 
 def test_the_command_gives_the_rows_of_the_library(tmp_path):

@@ -76,6 +76,7 @@ def test_phrase_finds_the_words_alone():
         ),
         ("en", "of St. John", "The feast of St. John is near.", ["of St. John"]),
         ("de", "in altem Haus", "Wir wohnen in alten Häusern.", ["in alten Häusern"]),
+        ("de", "unbefugtes Lesen", "Das unbefugte Lesen ist verboten.", ["unbefugte Lesen"]),
         ("fr", "aux cheval blanc", "Il parle aux chevaux blancs.", ["aux chevaux blancs"]),
         ("es", "con luz roja", "Un coche con luces rojas pasa.", ["con luces rojas"]),
         ("nl", "met groot huis", "Een straat met grote huizen.", ["met grote huizen"]),
@@ -149,10 +150,18 @@ def test_the_command_gives_sources_and_pages(tmp_path):
         "right": " unit helps us control the rotor.",
     }
     assert "1 more not counted as the term" in done.stderr
-    table = run(["concordance", "control", str(tmp_path), "--phrase"]).stdout.splitlines()
+    table = run(["concordance", "control", str(tmp_path), "--phrase"]).stdout.splitlines()[1:]
     assert len({line.index("[control]") for line in table}) == 1
     assert [line[:10] for line in table] == ["a.pdf p. 2"] * 2
     assert "never use “nacelle”" in str(run(["concordance", "nacelle", str(tmp_path)]).exception)
+
+
+@pytest.mark.parametrize("name", ["lines.txt", "lines.csv", "lines.jsonl"])
+def test_lines_saved_among_the_documents_are_not_read_again(name, tmp_path):
+    (tmp_path / "a.txt").write_text(HEARTS[0])
+    CliRunner().invoke(app, ["concordance", "HF", str(tmp_path), "-o", str(tmp_path / name)])
+    with pytest.warns(UserWarning, match="Termloom wrote it"):
+        assert len(matches("HF", tmp_path)) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The forms of a verb, from its dictionary form. Keys cover only nouns and adjectives.
+"""The forms of a phrase that its key does not cover: those of verbs, and of some adjectives.
 
 The rules give too many forms, which does no harm: a form that does not exist is never found.
 """
@@ -75,6 +75,17 @@ _RULES = {
 }
 # In these languages a phrase's dictionary form ends with its verb. In the others it starts with it.
 _VERB_LAST = ("de", "nl", "ja")
+
+
+def declined(phrase: str, language: str) -> list[str]:
+    """A German phrase with each ending of its first adjective.
+
+    Keys keep an ending if the word is also a noun, as in "das unbefugte Lesen".
+    """
+    found = re.match(r"(\w{3,}?)e[mnrs]?( .+)", phrase) if language == "de" else None
+    if not found or not found[1].islower():
+        return []
+    return [found[1] + ending + found[2] for ending in ("e", "em", "en", "er", "es")]
 
 
 def conjugated(phrase: str, language: str) -> list[str]:
