@@ -66,7 +66,10 @@ def test_spark_stores_the_same_lines_and_findings(stored, lines, get, spark):
 
     run = stored.refreshed("r1", TEXTS)
     asked = [{"q": "quality of life", "sort": "left"}, {"q": "is in the"}]
+    rows = termloom.extract(Path(run.corpus.sources[0])).sample(30, seed=1)
+    asked += [{"key": key} for key in rows["key"]]
     wanted = [lines(**query) for query in asked]
+    assert [answer["total"] for answer in wanted[2:]] == rows["frequency"].to_list()
     with stored.database() as database:
         database.state.update_one({}, {"$set": {"run_id": None}})
         database.runs.update_one({}, {"$set": {"status": "running"}, "$unset": {"started_at": 1}})

@@ -39,9 +39,10 @@ def assert_lines_agree(row, found):
 def test_every_term_has_as_many_lines_as_its_frequency(seed):
     texts = random_texts(seed, 12)
     texts.append(texts[0])
-    engine = LocalEngine(batch_characters=400, batch_rows=100)
-    for row in termloom.extract(texts).sample(25, seed=seed).to_dicts():
-        assert_lines_agree(row, lines(row["term"], texts, engine))
+    rows = termloom.extract(texts)
+    abbreviated = rows.filter(pl.col("acronyms").list.len() > 0)
+    for row in pl.concat([abbreviated, rows.sample(10, seed=seed)]).to_dicts():
+        assert_lines_agree(row, lines(row["term"], texts, LocalEngine()))
 
 
 def test_spark_gives_the_same_lines(spark):
@@ -51,7 +52,7 @@ def test_spark_gives_the_same_lines(spark):
     row = termloom.extract(texts).filter(pl.col("acronyms").list.len() > 0).row(0, named=True)
     found = lines(row["term"], texts, SparkEngine(spark), sort="left")
     assert_lines_agree(row, found)
-    assert_frame_equal(found, lines(row["term"], texts, LocalEngine(), sort="left"))
+    assert_frame_equal(found, lines(row["term"], texts, LocalEngine(400, 100), sort="left"))
 
 
 @pytest.mark.parametrize("term", ["heart failure", "Heart Failures", "HF"])
