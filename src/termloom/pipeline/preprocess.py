@@ -45,17 +45,17 @@ def preprocess(workspace: Workspace, *, nesting: bool = True) -> Preprocessed:
     progress.begin("Counting")
     uses = _uses(workspace, cache)
     documents, words = uses.totals()
-    counts = with_nesting(uses.counts(matcher.language), engine) if nesting else uses.counts()
-    workspace.save("candidates", counts)
+    # A corpus keeps the default minimum frequency of its first run. Otherwise the default would
+    # rise as the corpus grows, and terms would vanish.
+    default = base.default_min_frequency if base else default_min_frequency(words)
+    min_frequency = options.min_frequency or default
+    counts = uses.counts(matcher.language if nesting else None, min_frequency)
+    workspace.save("candidates", with_nesting(counts, engine) if nesting else counts)
     candidates = workspace.load("candidates")
     counted = count_rows(candidates, engine)
     if workspace.persistent and not counted:  # there would be nothing to publish
         raise TermloomError("the documents hold no candidate term; check the sources and filters")
 
-    # A corpus keeps the default minimum frequency of its first run. Otherwise the default would
-    # rise as the corpus grows, and terms would vanish.
-    default = base.default_min_frequency if base else default_min_frequency(words)
-    min_frequency = options.min_frequency or default
     shown = ranking.visible(candidates, options, lists, min_frequency, engine)
     return workspace.record(
         Preprocessed(

@@ -49,17 +49,19 @@ COUNTS = pl.Schema(
 def as_forms(uses: pl.DataFrame) -> pl.DataFrame:
     """Merge a batch's uses that are written alike, so that each string is shuffled once."""
     lists = ["doc", "grammar", "traits"]
-    forms = uses.lazy().select(name for name in FORMS if name in uses)
-    return forms.group_by(pl.exclude(lists)).agg(lists).collect(engine="in-memory")
+    alike = uses.select(name for name in FORMS if name in uses and name not in lists)
+    # A 64-bit hash is quicker to group by than several strings.
+    merged = uses.lazy().group_by(form=alike.hash_rows()).agg(pl.first(*alike.columns), *lists)
+    return merged.drop("form").collect(engine="in-memory")
 
 
 def count_forms(
-    forms: Sequence[nw.LazyFrame], engine: Engine, language: Language | None
+    forms: Sequence[nw.LazyFrame], engine: Engine, language: Language | None, min_frequency: int
 ) -> nw.LazyFrame:
-    return engine.map_groups(forms, "concept", partial(_count, language), COUNTS)
+    return engine.map_groups(forms, "concept", partial(_count, language, min_frequency), COUNTS)
 
 
-def _count(language: Language | None, forms: pl.DataFrame) -> pl.DataFrame:
+def _count(language: Language | None, min_frequency: int, forms: pl.DataFrame) -> pl.DataFrame:
     concepts, of_form = encode(forms["concept"])
     sizes = forms["doc"].list.len()
     concept = np.repeat(of_form, sizes.to_numpy())
@@ -75,7 +77,12 @@ def _count(language: Language | None, forms: pl.DataFrame) -> pl.DataFrame:
         return np.bincount(concept[flags], minlength=len(concepts))
 
     forms = forms.drop("doc").with_columns(concept=of_form, len=sizes)
-    headwords = choose_headwords(forms.filter(~pl.col("acronym")), language) if language else None
+    frequency = np.bincount(concept)
+    shown = frequency >= min_frequency
+    headwords = pl.repeat(None, len(concepts), dtype=pl.String, eager=True)
+    if language and shown.any():
+        spelt_out = forms.filter(~forms["acronym"] & pl.Series(shown[of_form]))
+        headwords.scatter(np.flatnonzero(shown), choose_headwords(spelt_out, language))
     forms = forms.drop("grammar", "traits")
     long = forms.filter(~pl.col("acronym"))
     # Most concepts have one form, and need none of the choosing.
@@ -100,10 +107,10 @@ def _count(language: Language | None, forms: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             concept=concepts,
             term=pl.col("variants").list.first(),
-            headword=pl.col("variants").list.first() if headwords is None else headwords,
+            headword=pl.coalesce(headwords, pl.col("variants").list.first()),
             acronyms=pl.col("spelling").fill_null([]),
             words=pl.col("key").str.count_matches(" ", literal=True) + 1,
-            frequency=np.bincount(concept),
+            frequency=frequency,
             documents=np.bincount(documents),
             spelt_out=total(~by_acronym),
             **{trait.column: total(traits & trait.value > 0) for trait in COUNTED_TRAITS},

@@ -25,7 +25,7 @@ LOWER_CASE_FACTOR = 3
 def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
     """A headword for each concept, in order.
 
-    `forms` has a `concept`, numbered from 0, a `spelling`, and the `traits` and `grammar` of each
+    `forms` has a `concept`, which is a number, a `spelling`, and the `traits` and `grammar` of each
     use of it.
     """
     forms = _with_tallies(forms, language)
@@ -47,12 +47,17 @@ def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
         .then(2)
         .otherwise(pl.coalesce("singular", "plural").is_not_null().cast(pl.Int32)),
     )
-    # Most concepts have one form, and need no vote.
-    varied = pl.Series(np.bincount(concept)[concept] > 1)
+    varied = _has_several_forms(choices)
     chosen = pl.concat(
         [choices.filter(~varied).drop("votes", "fit"), _vote(choices.filter(varied))]
     )
     return chosen.sort("concept")["headword"]
+
+
+def _has_several_forms(forms: pl.DataFrame) -> pl.Series:
+    """Most concepts have one form, and need no merging and no vote."""
+    concept = forms["concept"].to_numpy()
+    return pl.Series(np.bincount(concept)[concept] > 1)
 
 
 def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
@@ -73,7 +78,9 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
         **{letter: count(grammar, Grammar[letter.upper()]) for letter in genders},
     )
     # Each batch of passages gives its own row for a spelling, and batches must decide nothing.
-    tallies = tallies.group_by("concept", "spelling").sum()
+    varied = _has_several_forms(tallies)
+    merged = tallies.filter(varied).group_by("concept", "spelling").sum()
+    tallies = pl.concat([tallies.filter(~varied), merged], rechunk=True)
     tallies = tallies.with_columns(
         pl.col("adjective") * 2 > pl.col("uses"),
         *(pl.col(letter).sum().over("concept") for letter in genders),

@@ -30,9 +30,12 @@ class Uses:
         )
         return self.engine.collect(sizes).fill_null(0).row(0)
 
-    def counts(self, language: Language | None = None) -> nw.LazyFrame:
-        """A row for each concept: see `counting.COUNTS`. Headwords need the language."""
-        return count_forms(self._resolved(FORMS, as_forms), self.engine, language)
+    def counts(self, language: Language | None = None, min_frequency: int = 1) -> nw.LazyFrame:
+        """A row for each concept: see `counting.COUNTS`.
+
+        Headwords need the language. A concept that is too rare to be shown has its `term` as one.
+        """
+        return count_forms(self._resolved(FORMS, as_forms), self.engine, language, min_frequency)
 
     def select(self, *columns: str) -> nw.LazyFrame:
         """A row for each occurrence, with these columns of `_USES`."""
