@@ -14,6 +14,7 @@ PHRASES = pl.Schema(
     {
         "text": pl.String,
         "adjective": pl.Boolean,  # its first word is one
+        "common_noun": pl.Boolean,  # its uses suggest that it is no name, whatever its capitals
         # How many uses of the term, in any spelling, allow each gender.
         **dict.fromkeys("mfn", pl.Int64),
     }

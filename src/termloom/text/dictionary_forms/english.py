@@ -9,6 +9,7 @@ from termloom.text.dictionary_forms.parts import (
     base_forms,
     is_usual_plural,
 )
+from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
 from termloom.text.lexicon import Lexicon
 
@@ -19,7 +20,7 @@ _PLURAL_ENDING = r"(?:[sai]|ae|[mr]en|xen|ice|eet|eeth|eese)"
 def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.DataFrame:
     texts, core = phrases["text"], pl.col("core")
     found = (
-        phrases.select("text")
+        phrases.select("text", "common_noun")
         .with_row_index()
         # Two searches are far quicker than one for both.
         .filter(
@@ -31,6 +32,9 @@ def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.Dat
     found = found.with_columns(base=base_forms(found["head"], lexicon)).filter(BASE != HEAD)
     singular = core.str.strip_suffix(HEAD) + BASE + TEXT.str.strip_prefix(core)
     is_name = HEAD.str.contains(r"^\p{Lu}\p{Ll}+$")  # "United Nations"
+    # A rare word may be a name even in a heading.
+    known = zipf(found["base"].str.to_lowercase(), language.code, ORDINARY) >= ORDINARY
+    is_name &= ~(pl.col("common_noun") & known)
     singulars = found.select(pl.when(~is_name).then(singular)).to_series()
     usual = is_usual_plural(found["head"], lexicon) | is_usual_plural(found["text"], lexicon)
 

@@ -29,6 +29,30 @@ def test_the_headword_among_several_spellings(language, spellings, headword):
     assert [row["headword"] for row in rows if spellings[-1] in row["variants"]] == [headword]
 
 
+def headword_of(key, source):
+    return termloom.extract(source).filter(key=key)["headword"].item()
+
+
+def test_a_keyword_keeps_the_capitals_that_running_text_gives_it():
+    texts = [f"We ran the INSERT with {n} rows." for n in range(8)] + ["The insert was slow."]
+    assert headword_of("insert", texts) == "INSERT"
+
+
+def test_a_word_that_only_headings_have_in_capitals_loses_them():
+    texts = [f"WARRANTY\n\nIt lasts for {n} years." for n in range(8)] + ["The warranty ended."]
+    assert headword_of("warranty", texts) == "warranty"
+
+
+def test_a_plural_in_a_heading_is_made_singular_unless_it_is_a_name(tmp_path):
+    page = tmp_path / "manual.md"
+    page.write_text(
+        "# Array Functions\n\nThey are listed below.\n\n# United Nations\n\n"
+        "We work for the United Nations now.\n\nMary Peters\n\nUnited States\n"
+    )
+    headwords = set(termloom.extract(page)["headword"])
+    assert {"Array Function", "United Nations", "Mary Peters", "United States"} <= headwords
+
+
 def test_headwords_are_the_same_in_any_order_and_on_spark(spark):
     texts = [
         "Wir sprechen mit dem technischen Leiter. Die Bundesbeauftragte prüft das.",

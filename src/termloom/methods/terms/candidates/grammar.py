@@ -18,9 +18,12 @@ class Grammar(IntFlag):
     N = auto()
     ADJECTIVE = auto()  # its first word is one
     SENTENCE_CAPITAL = auto()  # it opens a sentence, with a word that would else have no capital
+    KEYWORD = auto()  # an ordinary word in capitals beside lower-case ones: "an INSERT command"
 
 
-def grammar_marks(tokens: Tokens, kinds: Numbers, keys: pl.Series, language: Language) -> Numbers:
+def grammar_marks(
+    tokens: Tokens, kinds: Numbers, all_capitals: Flags, keys: pl.Series, language: Language
+) -> Numbers:
     """For each token, the `Grammar` of a match that starts there."""
     adjective = of_kind(kinds, "ADJ", "PARTICIPLE")
     common = ~of_kind(kinds, "PROPN")
@@ -28,6 +31,10 @@ def grammar_marks(tokens: Tokens, kinds: Numbers, keys: pl.Series, language: Lan
         common = adjective & tokens.before(adjective | of_kind(kinds, "NOUN", "PROPN"))
     capital = tokens.opens & common & tokens.matching(r"^\p{Lu}\p{Ll}[\p{Ll}-]*$")
     marks = adjective * np.int8(Grammar.ADJECTIVE) | capital * np.int8(Grammar.SENTENCE_CAPITAL)
+    lower = tokens.matching(r"^\p{Ll}") & ~all_capitals
+    marks |= (all_capitals & (tokens.after(lower) | tokens.before(lower))) * np.int8(
+        Grammar.KEYWORD
+    )
     if language.gender_cues:
         marks |= _genders(tokens, adjective, keys, language)
     return marks

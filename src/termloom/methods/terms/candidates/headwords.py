@@ -10,7 +10,7 @@ from termloom.methods.terms.candidates.traits import Trait
 from termloom.text.dictionary_forms import dictionary_forms
 from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
-from termloom.text.tokens import Numbers
+from termloom.text.tokens import Flags, Numbers
 
 # A term is used only in the plural if it has this many uses in the plural,
 FEWEST_PLURALS = 5
@@ -29,6 +29,7 @@ def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
     use of it.
     """
     forms = _with_tallies(forms, language)
+    forms = forms.with_columns(common_noun=_is_common_noun(forms))
     forms = forms.hstack(dictionary_forms(forms, language))
     concept, uses = forms["concept"].to_numpy(), forms["uses"].to_numpy()
 
@@ -49,7 +50,7 @@ def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
     )
     varied = _has_several_forms(choices)
     chosen = pl.concat(
-        [choices.filter(~varied).drop("votes", "fit"), _vote(choices.filter(varied))]
+        [choices.filter(~varied).select("concept", "headword"), _vote(choices.filter(varied))]
     )
     return chosen.sort("concept")["headword"]
 
@@ -69,12 +70,16 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
     def count(bits: Numbers, flag: IntFlag) -> Numbers:
         return np.add.reduceat(bits & flag.value > 0, starts, dtype=np.int64)
 
+    # The capitals of a keyword make it look like a heading, but it is in running text.
+    running = np.where(grammar & Grammar.KEYWORD.value, Trait.CASED.value, traits)
     genders = "mfn" if language.gender_cues else ""
     tallies = forms.select("concept", "spelling").with_columns(
         uses=uses,
         adjective=count(grammar, Grammar.ADJECTIVE),
         capital=count(grammar, Grammar.SENTENCE_CAPITAL),
-        votes=uses + (RUNNING_TEXT_VOTES - 1) * count(traits, Trait.CASED),
+        votes=uses + (RUNNING_TEXT_VOTES - 1) * count(running, Trait.CASED),
+        named=count(traits, Trait.NAMED),
+        in_heading=count(traits, Trait.IN_HEADING),
         **{letter: count(grammar, Grammar[letter.upper()]) for letter in genders},
     )
     # Each batch of passages gives its own row for a spelling, and batches must decide nothing.
@@ -90,6 +95,19 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
     return tallies.with_columns(
         text=_without_sentence_capital(tallies["spelling"], opens, adjective, language)
     )
+
+
+def _is_common_noun(tallies: pl.DataFrame) -> Flags:
+    """A heading explains a term's capitals, unless running text has them too.
+
+    Other lines in Title Case are as likely to be an author or an address.
+    """
+    concept = tallies["concept"].to_numpy()
+    uses, named, in_heading = (
+        np.bincount(concept, tallies[name].to_numpy())[concept]
+        for name in ("uses", "named", "in_heading")
+    )
+    return (in_heading > 0) & (2 * named < uses)
 
 
 def _without_sentence_capital(

@@ -111,7 +111,7 @@ class Matcher:
             start=tokens.start[first].astype(np.int32),
             end=tokens.end[last].astype(np.int32),
             traits=surroundings.traits(first, last),
-            grammar=grammar_marks(tokens, kinds, keys, self.language)[first],
+            grammar=grammar_marks(tokens, kinds, all_capitals, keys, self.language)[first],
             flaws=example_flaws(tokens, kinds, self.language, first, last),
         )
         if self.neighbours:
