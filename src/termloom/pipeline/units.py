@@ -51,7 +51,7 @@ def align_units(workspace: Workspace) -> AlignedUnits:
     workspace.save("units", nw.concat([short, align_sentences(sides, *languages, engine)]))
 
     units = workspace.load("units")
-    notes = [*targets.notes, *_unpaired(*paired, units=units, engine=engine)] if targets else []
+    notes = [*targets.notes, *_unpaired(paired, units, engine)] if targets else []
     if not (count := count_rows(units, engine)):
         raise TermloomError("; ".join([_no_units(workspace, bool(targets)), *notes]))
     return workspace.record(AlignedUnits(count, notes))
@@ -113,9 +113,8 @@ def _with_pair(originals: dict[str, str] | None, passages: pl.DataFrame) -> pl.D
     return passages.with_columns(pair=file + "\t" + within, is_target=originals is not None)
 
 
-def _unpaired(
-    originals: nw.LazyFrame, translations: nw.LazyFrame, units: nw.LazyFrame, engine: Engine
-) -> list[str]:
+def _unpaired(sides: list[nw.LazyFrame], units: nw.LazyFrame, engine: Engine) -> list[str]:
+    originals, translations = sides
     aligned = originals.join(units.select("doc"), on="doc", how="semi")
     problems = {
         "No translation was found for": originals.join(translations, on="pair", how="anti"),

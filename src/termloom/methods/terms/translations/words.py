@@ -45,7 +45,7 @@ class Side:
         return np.searchsorted(starts, row | start), np.searchsorted(starts, row | end)
 
     def content_words(self, low: Numbers, high: Numbers) -> Numbers:
-        return self._content_before[high] - self._content_before[low]
+        return np.subtract(self._content_before[high], self._content_before[low])
 
     @cached_property
     def _content_before(self) -> Numbers:
