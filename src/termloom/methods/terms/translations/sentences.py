@@ -18,7 +18,7 @@ from termloom.text.tokens import encode
 # Words that begin with the same letters count as one anchor.
 ANCHOR_LETTERS = 5
 # Two documents whose pairing costs more than this for each sentence are unrelated.
-UNRELATED_COST = 0.6
+UNRELATED_COST = 0.5
 # Below this many sentences, that cost says too little.
 FEWEST_JUDGED = 10
 # A sentence of this many characters that is the same on both sides was left untranslated.
@@ -59,9 +59,9 @@ def _align_chunk(sides: pl.DataFrame, source: Language, target: Language) -> pl.
         strict=True,
     ):
         if len(one) and len(other):
-            units, cost = pair_sentences(one, other)
+            runs, cost = pair_sentences(one, other)
             if cost <= UNRELATED_COST or min(len(one), len(other)) < FEWEST_JUDGED:
-                found.append(units + np.array([first, first, second, second]))
+                found.append(runs + np.array([first, first, second, second]))
     low, high, target_low, target_high = np.concatenate(found).T
     spans = _spans(left, originals, low, high)
     units = spans.with_columns(

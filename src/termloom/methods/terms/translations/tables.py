@@ -8,8 +8,8 @@ from termloom.sources.tables import DOCUMENTS
 # The passages of documents and of their translations, before their sentences are aligned.
 SIDES = pl.Schema(
     {
-        "pair": pl.String,  # what a document and its translation share
-        "is_target": pl.Boolean,
+        "pair": pl.String(),  # what a document and its translation share
+        "is_target": pl.Boolean(),
         **{name: DOCUMENTS[name] for name in ("doc", "part", "passage", "category", "text")},
     }
 )
@@ -43,18 +43,18 @@ CERTAIN = 1000
 # Each use of a term in a unit, with the words that most likely translate it there.
 LINKS = pl.Schema(
     {
-        "concept": pl.String,
-        "by_acronym": pl.Boolean,  # the source has the term's acronym
-        "repeat": pl.Boolean,  # another unit has the same two texts, and stands for this one
-        "nested": pl.Boolean,  # the term is one word of a longer candidate or set phrase here
-        "copied": pl.Boolean,  # the translation ends in the term's own last word
-        "literal": pl.Boolean,  # the translator copied the term as part of a command or a name
+        "concept": pl.String(),
+        "by_acronym": pl.Boolean(),  # the source has the term's acronym
+        "repeat": pl.Boolean(),  # another unit has the same two texts, and stands for this one
+        "nested": pl.Boolean(),  # the term is one word of a longer candidate or set phrase here
+        "copied": pl.Boolean(),  # the translation ends in the term's own last word
+        "literal": pl.Boolean(),  # the translator copied the term as part of a command or a name
         **PLACE,
-        "spelling": pl.String,  # this and the columns below describe the target's words
+        "spelling": pl.String(),  # this and the columns below describe the target's words
         "traits": OCCURRENCES["traits"],  # null if the words are no candidate
         "grammar": OCCURRENCES["grammar"],
-        "stems": pl.String,  # what its inflections and spellings have in common
-        "confidence": pl.Int32,
+        "stems": pl.String(),  # what its inflections and spellings have in common
+        "confidence": pl.Int32(),
     }
 )
 

@@ -45,7 +45,7 @@ class Side:
         return np.searchsorted(starts, row | start), np.searchsorted(starts, row | end)
 
     def content_words(self, low: Numbers, high: Numbers) -> Numbers:
-        return np.subtract(self._content_before[high], self._content_before[low])
+        return self._content_before[high] - self._content_before[low]
 
     @cached_property
     def _content_before(self) -> Numbers:
@@ -55,7 +55,8 @@ class Side:
     def stretch(self) -> Numbers:
         """A number that words share if no punctuation or end of a sentence lies between them."""
         tokens = self.tokens
-        return np.cumsum(tokens.opens | tokens.matching(r"^[^\p{L}\p{N}'’/-]"))[self.token]
+        breaks = tokens.opens | tokens.matching(r"^[^\p{L}\p{N}'’/-]")
+        return running_count(breaks)[self.token + 1]
 
     @cached_property
     def previous_content(self) -> Numbers:
