@@ -216,6 +216,14 @@ def test_a_translation_must_use_an_approved_equivalent(bilingual):
     ]
 
 
+def test_an_unconfirmed_translation_is_asked_of_nobody(bilingual, tmp_path):
+    units, _ = bilingual
+    (path := tmp_path / "omegat.txt").write_text(
+        "valve\tVentil\tTranslation not confirmed.\nheat pump\tWärmepumpe\t\n", "utf-8"
+    )
+    assert termloom.check(units, glossary=path, target="de")["found"].to_list() == ["heat pump"]
+
+
 def test_spark_gives_the_same_findings(bilingual, spark):
     from termloom.engines.spark import SparkEngine
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from termloom.glossary.checking.likeness import forced_capitals, likeness, may_be, only_inflected
-from termloom.glossary.checking.rules import Rule, is_stated
+from termloom.glossary.checking.rules import Rule
 from termloom.glossary.entries import Variant
 from termloom.methods.terms.contexts import REACH
 from termloom.text.languages import Language
@@ -113,7 +113,7 @@ class TermFinder:
             and (spelling.rule.accepted or any(other.rule is spelling.rule for other in deprecated))
         ]
         # A spelling that was only seen in the corpus may be an inflection of a deprecated one.
-        stated = [spelling for spelling in approved if is_stated(spelling.variant)]
+        stated = [spelling for spelling in approved if spelling.variant.is_confirmed]
         if not deprecated:
             return approved
         if not stated:

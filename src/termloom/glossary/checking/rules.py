@@ -1,10 +1,10 @@
 """What a glossary asks of a text: which spellings to avoid, and which are approved."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from termloom.glossary.entries import Variant
-from termloom.glossary.importing.records import FileEntry
+from termloom.glossary.importing.records import FileEntry, FileVariant
 from termloom.glossary.snapshot import Glossary
 
 _NAMED_SPELLINGS = 5
@@ -27,11 +27,6 @@ class Rule:
         return [v.text for v in self.variants if v.language == language and v.usage == "deprecated"]
 
 
-def is_stated(variant: Variant) -> bool:
-    """False for a spelling that was only seen in the corpus, and that nobody has judged."""
-    return bool(variant.by) or variant.usage == "preferred"
-
-
 def rules_of_glossary(glossary: Glossary) -> list[Rule]:
     """A rejected entry is no term, which is not to say that its words must be avoided."""
     rules = []
@@ -46,7 +41,7 @@ def rules_of_file(entries: Iterable[FileEntry]) -> list[Rule]:
     rules = []
     for entry in entries:
         variants = tuple(
-            Variant(v.text, v.language, v.usage or "admitted", bool(v.acronym), by="file")
+            _as_variant(v, is_headword=v is entry.variants[0])
             for v in entry.variants
             if entry.status != "rejected" or v.usage == "deprecated"
         )
@@ -56,8 +51,20 @@ def rules_of_file(entries: Iterable[FileEntry]) -> list[Rule]:
     return _useful(rules)
 
 
+def _as_variant(given: FileVariant, *, is_headword: bool) -> Variant:
+    by = "file" if is_headword or given.usage or not given.found else None
+    return Variant(given.text, given.language, given.usage or "admitted", by=by)
+
+
 def _useful(rules: Iterable[Rule]) -> list[Rule]:
-    return [r for r in rules if r.accepted or any(v.usage == "deprecated" for v in r.variants)]
+    """A translation that was found in a text, and that nobody has confirmed, is not approved."""
+    useful = []
+    for rule in rules:
+        if rule.accepted or any(variant.usage == "deprecated" for variant in rule.variants):
+            language = rule.variants[0].language
+            variants = (v for v in rule.variants if v.is_confirmed or v.language == language)
+            useful.append(replace(rule, variants=tuple(variants)))
+    return useful
 
 
 def caveats(rules: Sequence[Rule], language: str, target: str | None) -> list[str]:
@@ -70,7 +77,7 @@ def caveats(rules: Sequence[Rule], language: str, target: str | None) -> list[st
             f"The glossary has no deprecated variant in {language}, so nothing is checked."
         )
     for code in filter(None, (language, target)):
-        stated = (v for rule in rules if rule.accepted for v in rule.variants if is_stated(v))
+        stated = (v for rule in rules if rule.accepted for v in rule.variants if v.is_confirmed)
         approved = {v.text for v in stated if v.language == code and v.usage != "deprecated"}
         both = sorted({text for rule in rules for text in rule.deprecated(code)} & approved)
         if both:
