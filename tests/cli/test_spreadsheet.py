@@ -117,6 +117,15 @@ def test_reviewed_terms_outlast_the_corpus_and_a_second_round(texts, sheet):
     assert DEFINED in text and '"definition">a coil' not in text
 
 
+def test_spark_applies_a_glossary_alike(sheet, spark):
+    fill_in(sheet, {"coil": {"status": "accepted"}}, [{"headword": "fan", "status": "accepted"}])
+    frame, options = pl.DataFrame({"text": PAGES}), {"glossary": sheet, "accepted": True}
+    given = spark.createDataFrame(frame.rows(), "text string")
+    rows = termloom.extract(given, metric="frequency", **options).toArrow().to_pylist()
+    assert rows == termloom.extract(frame, metric="frequency", **options).to_dicts()
+    assert [(row["term"], row["frequency"]) for row in rows] == [("coil", 1), ("fan", 0)]
+
+
 def test_a_copied_row_is_a_new_term(texts, sheet):
     row = pl.read_excel(sheet, infer_schema_length=0).filter(headword="heat pump").to_dicts()[0]
     copy = row | {"headword": "defrost cycle", "status": "accepted"}

@@ -12,6 +12,7 @@ from translate.storage.omegat import OmegaTFile
 from translate.storage.tbx import tbxfile
 
 from termloom.errors import UsageError
+from termloom.glossary.checking.rules import rules_of_file
 from termloom.glossary.importing import read_glossary
 from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.translations.tables import TRANSLATED
@@ -178,6 +179,12 @@ def test_an_edit_is_told_from_an_untouched_cell(desk, cells, result):
     desk.take_in("a.csv", file)
     assert translations(desk, "valve") == result
     assert [report.result for report in desk.take_in("a.csv", file)] == ["kept"]
+
+
+def test_a_check_approves_only_confirmed_translations(desk):
+    file = edited(desk, "valve", status="accepted", status_de="preferred")
+    (rule,) = rules_of_file(read_glossary("a.csv", file.encode(), "en").entries)
+    assert rule.approved("de") == ["Ventil"]
 
 
 def test_a_file_replaces_a_chosen_translation_only_when_told_to(desk):

@@ -108,7 +108,7 @@ def test_a_spreadsheet_has_columns_for_the_best_translation_and_the_others(tmp_p
     file = tmp_path / "terms.csv"
     done = CliRunner().invoke(app, ["extract", str(MEMORY), "--target", "de", "-o", str(file)])
     assert done.exit_code == 0
-    names = ["translation", "other_translations", "inconsistent"]
+    names = ["translation_de", "variants_de", "inconsistent"]
     lines = csv.DictReader(file.read_text("utf-8-sig").splitlines())
     found = {row["term"]: [row[name] for name in names] for row in lines}
     assert found["compressor"] == ["Verdichter", "Kompressor", "true"]

@@ -31,6 +31,7 @@ from termloom.methods.terms.definitions import FoundDefinition
 from termloom.sources.text_files import read_bytes
 
 _NAMED_ROWS = 20
+_LEADING_COLUMNS = 3  # the translation, its status and its alternatives
 # A table has these only where a reviewed file fills them.
 _RARE_COLUMNS = ("preferred", "part_of_speech", "subject_field", "definition_source")
 
@@ -106,22 +107,26 @@ class ExtractedGlossary:
         return table.select(*self.ranked.columns, "status", *added, *language_columns(table))
 
     def sheet(self, *, workbook: bool) -> pl.DataFrame:
-        """The same rows for a person: first what is to be filled in, then the evidence."""
+        """The same rows for a person: first what is to be filled in, then the figures."""
         table = self._table(self.articles(int(workbook)), workbook=workbook)
         if "translations" in table:
             best = pl.col("translations").list.first().struct
             table = table.with_columns(confidence=best["score"])
         found = filled_columns(table, ["definition_status", "found_definition", "found_in"])
+        # What it takes to judge a term should fit on one screen.
+        translated = language_columns(table)
+        leading, others = translated[:_LEADING_COLUMNS], translated[_LEADING_COLUMNS:]
         first = [
-            *("rank", "headword", "status", *language_columns(table), "definition", *found, "note"),
+            *("rank", "headword", "status", *leading),
             *(["example", "source", "page"] if workbook else ()),
-            *("acronyms", "variants", "deprecated", *filled_columns(table, _RARE_COLUMNS)),
+            *("definition", *found, "note", "acronyms", "variants", "deprecated", *others),
+            *filled_columns(table, _RARE_COLUMNS),
             *(["confidence", "inconsistent"] if "translations" in table else ()),
         ]
-        others = (
+        figures = (
             n for n in self.ranked.columns if n not in (*first, "translations", "definitions")
         )
-        return table.select(*first, *others, "id", AS_FOUND)
+        return table.select(*first, *figures, "id", AS_FOUND)
 
     def _table(self, found: Iterator[Article], *, workbook: bool) -> pl.DataFrame:
         spellings = dict(zip(self.ranked["rank"], self.ranked["variants"].to_list(), strict=True))

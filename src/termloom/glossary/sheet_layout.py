@@ -6,7 +6,7 @@ from dataclasses import replace
 from termloom.glossary.as_found import ADOPTED, AS_FOUND, FOUND, UNCONFIRMED
 from termloom.glossary.workbooks import Layout, Look
 
-_TERM, _TEXT, _CHOICE = 22, 44, 9  # widths, in characters
+_TERM, _TEXT, _SOURCE, _CHOICE = 20, 46, 16, 12  # widths, in characters
 _LIST_HINT = " Put ; between them."
 _HEADWORD = Look(_TERM, "The term as the glossary should have it. Add missing terms in new rows.")
 _LOOKS = {
@@ -17,16 +17,16 @@ _LOOKS = {
     ),
     "definition": Look(_TEXT, "Write a definition. Correct or delete one that is wrong."),
     "definition_status": Look(
-        _CHOICE,
+        _TERM,
         "Choose adopted to keep a found definition as it is. One that you edit is yours anyway.",
         (FOUND, ADOPTED),
     ),
     "note": Look(_TERM, "Anything else that users of the glossary should know."),
-    "variants": Look(_TERM, "Other spellings. Add synonyms, and delete wrong ones." + _LIST_HINT),
+    "variants": Look(_TEXT, "Other spellings. Add synonyms, and delete wrong ones." + _LIST_HINT),
     "acronyms": Look(_CHOICE, "Short forms of the term." + _LIST_HINT),
     "deprecated": Look(_TERM, "Words that should not be used for this term." + _LIST_HINT),
     **dict.fromkeys(["example", "found_definition"], Look(_TEXT)),
-    **dict.fromkeys(["source", "found_in", "definition_source"], Look(_TERM)),
+    **dict.fromkeys(["source", "found_in", "definition_source"], Look(_SOURCE)),
     **dict.fromkeys(["key", "normalized", "words", "nested", "id", AS_FOUND], Look(hidden=True)),
 }
 _LANGUAGE_LOOKS = {

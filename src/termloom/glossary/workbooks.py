@@ -21,6 +21,7 @@ _SHEET = "xl/worksheets/sheet1.xml"
 _SAMPLE_ROW = re.compile(r'<row r="2".*?</row>')
 _LAST_ROW, _CELL_CHARACTERS = 1_048_575, 32_767  # Excel's limits
 _CHUNK_ROWS = 20_000
+_LINE_POINTS, _MOST_LINES = 15, 12
 # A column fits its first rows, up to this many characters, and the filter's button.
 _WIDTH_ROWS, _WIDEST, _BUTTON = 1_000, 60, 4
 # Past this size a zip file needs its 64-bit form, which is asked for before writing.
@@ -57,7 +58,10 @@ def write_workbook(cells: pl.DataFrame, file: IO[bytes], layout: Layout) -> None
         for name in empty.namelist():
             with full.open(name, "w", force_zip64=is_large) as member:
                 content = empty.read(name)
-                member.writelines(_filled(content.decode(), cells) if name == _SHEET else [content])
+                if name == _SHEET:
+                    member.writelines(_filled(content.decode(), cells, layout))
+                else:
+                    member.write(content)
     file.write(packed.getbuffer())
 
 
@@ -91,7 +95,8 @@ def _laid_out(cells: pl.DataFrame, layout: Layout) -> BytesIO:
             sheet.write_string(0, place, name, book.add_format({"bold": True, "bg_color": shade}))
             sheet.write_blank(1, place, None, style)
             if look.hint:
-                sheet.write_comment(0, place, look.hint, {"x_scale": 2.5, "y_scale": 1.5})
+                hint = {"validate": "any", "input_message": look.hint}
+                sheet.data_validation(0, place, 0, place, hint)
             body = 1, place, _LAST_ROW, place  # with the rows that someone may add
             if look.choices:
                 sheet.data_validation(*body, {"validate": "list", "source": list(look.choices)})
@@ -107,13 +112,17 @@ def _laid_out(cells: pl.DataFrame, layout: Layout) -> BytesIO:
 
 
 def _style(look: Look, kind: pl.DataType) -> dict[str, Any]:
-    style = {"valign": "top", "text_wrap": look.width is not None}
+    style: dict[str, Any] = {"valign": "top", "text_wrap": look.width is not None}
+    if kind.is_numeric() or kind == pl.Boolean:  # or it would touch the text to its right
+        style |= {"align": "right", "indent": 1}
+    if kind == pl.Boolean:  # LibreOffice would show 1 and 0
+        return {**style, "num_format": '"TRUE";"TRUE";"FALSE"'}
     if look.hint:  # or else a typed "1-2" would turn into a date
         return {**style, "num_format": "@"}
     return {**style, "num_format": "0.000"} if kind.is_float() else style
 
 
-def _filled(sheet: str, cells: pl.DataFrame) -> Iterator[bytes]:
+def _filled(sheet: str, cells: pl.DataFrame, layout: Layout) -> Iterator[bytes]:
     before, after = _SAMPLE_ROW.split(sheet)
     styles = re.findall(r' s="(\d+)"', _SAMPLE_ROW.findall(sheet)[0])
     extent = f'<dimension ref="A1:{xl_col_to_name(cells.width - 1)}{cells.height + 1}"/>'
@@ -123,10 +132,23 @@ def _filled(sheet: str, cells: pl.DataFrame) -> Iterator[bytes]:
         _cell(pl.nth(place + 1), kind, pl.format(f"{xl_col_to_name(place)}{{}}", number), style)
         for place, (kind, style) in enumerate(zip(cells.dtypes, styles, strict=True))
     ]
-    row = pl.format('<row r="{}">{}</row>', number, pl.concat_str(parts))
+    height = _height(cells.columns, layout)
+    row = pl.format('<row r="{}" ht="{}">{}</row>', number, height, pl.concat_str(parts))
     for chunk in cells.with_row_index("row number", 2).iter_slices(_CHUNK_ROWS):
         yield chunk.select(row.str.join()).item().encode()
     yield after.encode()
+
+
+def _height(columns: Sequence[str], layout: Layout) -> pl.Expr:
+    """An estimate, in points. Without one, LibreOffice does not fit a row to its wrapped texts."""
+    lines = []
+    for name in columns:
+        if width := layout.looks.get(name, Look()).width:
+            text = pl.col(name).str
+            # A character of Chinese or Japanese takes three bytes, and the room of two letters.
+            letters = (text.len_chars() + text.len_bytes()) // 2
+            lines.append(1 + letters // width + text.count_matches("\n"))
+    return _LINE_POINTS * pl.max_horizontal(pl.lit(1), *lines).clip(upper_bound=_MOST_LINES)
 
 
 def _cell(value: pl.Expr, kind: pl.DataType, address: pl.Expr, style: str) -> pl.Expr:

@@ -32,18 +32,20 @@ def rules_of_glossary(glossary: Glossary) -> list[Rule]:
     rules = []
     for entry in map(glossary.shown, glossary.search()):
         if (status := glossary.status(entry)) != "rejected":
-            rules.append(Rule(entry.variants, status == "accepted", entry.part_of_speech == "verb"))
+            said = (v for v in entry.variants if v.is_confirmed or v.language == entry.language)
+            rules.append(Rule(tuple(said), status == "accepted", entry.part_of_speech == "verb"))
     return _useful(rules)
 
 
 def rules_of_file(entries: Iterable[FileEntry]) -> list[Rule]:
-    """As in an import, an entry with no status is accepted."""
+    """As in an import, an entry with no status is accepted. No unconfirmed translation counts."""
     rules = []
     for entry in entries:
         variants = tuple(
             _as_variant(v, is_headword=v is entry.variants[0])
             for v in entry.variants
             if entry.status != "rejected" or v.usage == "deprecated"
+            if v.usage or not v.found or v.language == entry.variants[0].language
         )
         rules.append(
             Rule(variants, entry.status in (None, "accepted"), entry.part_of_speech == "verb")
