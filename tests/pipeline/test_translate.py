@@ -112,6 +112,7 @@ def test_a_spreadsheet_has_columns_for_the_best_translation_and_the_others(tmp_p
     lines = csv.DictReader(file.read_text("utf-8-sig").splitlines())
     found = {row["term"]: [row[name] for name in names] for row in lines}
     assert found["compressor"] == ["Verdichter", "Kompressor", "true"]
+    assert found["condenser"] == ["Verflüssiger", "", "false"]
     assert found["warranty card"] == ["", "", "false"]
 
 

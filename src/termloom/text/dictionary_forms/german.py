@@ -25,7 +25,8 @@ def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.Dat
     listed, gender, rest = pl.col("listed"), pl.col("gender"), pl.col("rest")
     inflected = BASE != HEAD
 
-    # A noun such as "Beauftragter" takes an adjective's ending. With no gender that is -e.
+    # A noun such as "Beauftragter" takes an adjective's ending. With no gender that is -e, but an
+    # -er stays, as the word may only look like such a noun: "Verflüssiger".
     like_adjective = (listed == "a") & (inflected | HEAD.str.ends_with("e"))
     strong = gender.replace_strict(_STRONG, default=None, return_dtype=pl.String)
     phrases = phrases.with_columns(ending=strong)
@@ -33,7 +34,8 @@ def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.Dat
         phrases, lexicon, in_singular=_declined(pl.col("ending")), in_plural=_declined(pl.lit("e"))
     )
     stem = HEAD.str.replace(_ENDING, "")
-    nominative = pl.when(like_adjective).then(stem + strong.fill_null("e")).otherwise(BASE)
+    own_ending = strong.fill_null(HEAD.str.extract("er$", 0)).fill_null("e")
+    nominative = pl.when(like_adjective).then(stem + own_ending).otherwise(BASE)
 
     no_singular = listed == "p"
     # -s may be a genitive, and on any but a feminine noun -n may be a dative.
