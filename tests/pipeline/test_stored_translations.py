@@ -147,3 +147,17 @@ def test_a_memory_that_loses_its_translations_warns_and_then_fails(stored, memor
     with pytest.raises(TermloomError, match="no unit has a side in 'de'"):
         night(stored, memory, target="de")
     assert runs.published_run(stored.uri, stored.name) == run.id
+
+
+def test_a_column_that_has_slipped_by_a_row_warns(stored, tmp_path):
+    segments = [seg.text for seg in ElementTree.parse(MEMORY).iter("seg")][:72]
+    # Every other unit has three sentences.
+    english, german = (
+        [" ".join(side[row : row + 1 + 2 * (row % 2)]) for row in range(32)]
+        for side in (segments[::2], segments[1::2])
+    )
+    table = tmp_path / "units.csv"
+    for slip in (0, 1):
+        pl.DataFrame({"en": english[:31], "de": german[slip : 31 + slip]}).write_csv(table)
+        run = night(stored, table, target="de")
+        assert ("uneven_share" in findings(stored, run.id)) == bool(slip)
