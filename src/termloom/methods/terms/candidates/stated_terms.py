@@ -63,7 +63,8 @@ def _stated(tokens: Tokens, kinds: Numbers, language: Language) -> Iterator[tupl
     defines = verb | tokens.before(verb) | article | tokens.before(article) & ~word
     defines |= of_kind(kinds, "CCONJ") & tokens.before(quote)  # "Term" or "Other term"
     quoted = defaultdict(list)
-    for start in np.flatnonzero(quote & (numbered | tokens.opens) & tokens.before(content)) + 1:
+    opening = quote & (numbered | tokens.opens) & tokens.before(content)
+    for start in (np.flatnonzero(opening) + 1).tolist():
         end = _run_end(word, tokens.opens, start, _MOST_TOKENS)
         if end + 1 < len(tokens) and quote[end] and content[end - 1]:
             quoted[tokens.row[start]].append((start, end))
@@ -76,7 +77,7 @@ def _stated(tokens: Tokens, kinds: Numbers, language: Language) -> Iterator[tupl
     # As in: (1) Term is the …, and: a. term: the …
     nominal = word & of_kind(kinds, "NOUN", "PROPN", "ADJ", "PARTICIPLE", "DET", "ADP")
     cue = (verb | tokens.matching("^:$")) & tokens.before(article)
-    for start in np.flatnonzero(numbered & nominal & content):
+    for start in np.flatnonzero(numbered & nominal & content).tolist():
         end = _run_end(nominal, tokens.opens, start, _MOST_UNQUOTED)
         if end < len(tokens) and cue[end] and content[end - 1]:
             yield start, end

@@ -16,11 +16,11 @@ from termloom.text.taggers import choose_tagger
 MOST_DEFINITIONS = 3
 # A phrase that the corpus never uses again is less likely to be a term that it defines.
 USED_ONCE = -0.6
+_ONE_BATCH_WORDS = 200_000
 
 DEFINITIONS = pl.Schema({"key": pl.String(), "definitions": pl.List(DEFINITION)})
-_PLACED = pl.Schema(
-    {**FINDINGS, "doc": pl.Int64, "document": pl.String, "source": pl.String, "page": pl.Int64}
-)
+_PLACE = pl.Schema({"doc": pl.Int64, "document": pl.String, "source": pl.String, "page": pl.Int64})
+_PLACED = pl.Schema(FINDINGS | _PLACE)
 
 
 def find_definitions(evidence: Evidence) -> nw.LazyFrame:
@@ -30,8 +30,10 @@ def find_definitions(evidence: Evidence) -> nw.LazyFrame:
     passages = with_distinct_ids(evidence.documents).select(
         "passage", "doc", "id", "source", "text", "tags", "markup", "pages"
     )
+    # Each batch compiles its own regexes, which on a small corpus costs more than the work.
+    sized_by = "text" if evidence.word_count > _ONE_BATCH_WORDS else None
     found = engine.keep(
-        engine.map_batches(passages, partial(_placed, finder), _PLACED, text="text")
+        engine.map_batches(passages, partial(_placed, finder), _PLACED, text=sized_by)
     )
     found = found.with_columns(concept=concept_of(nw.col("key"))).drop("key")
     candidates = evidence.candidates.select("concept", "key", "frequency", "acronyms")

@@ -100,6 +100,8 @@ class Finder:
         ]
         yield from ((row, finding) for row, finding, openings in listed if not openings)
         doubtful = [(row, finding, openings) for row, finding, openings in listed if openings]
+        if not doubtful:
+            return
         spans = [
             (row, finding.text[0], min(finding.text[1], finding.text[0] + _CHECKED_CHARACTERS))
             for row, finding, _ in doubtful
@@ -109,7 +111,7 @@ class Finder:
             phrase = NOUN_PHRASE.match(symbols.letters, *symbols.bounds[number : number + 2])
             if phrase and phrase[0][0] in openings:
                 signs = wording_signs(
-                    layouts[row].text, *finding.terms, finding.text, finding.sentence
+                    layouts[row].text, finding.terms[0], finding.text, finding.sentence
                 )
                 yield row, finding._replace(strength=finding.strength + signs)
 
@@ -151,8 +153,8 @@ class Finder:
         tags = passages["tags"].to_list()
         texts = [layouts[row].text[start:end] for row, start, end in spans]
         given = [tags[row] and tags[row][start:end] for row, start, end in spans]
-        series = (pl.Series(values, dtype=pl.String) for values in (texts, given))
-        return as_symbols(*series, self.language, self.tagger, self._cues)
+        sentences, given_tags = (pl.Series(values, dtype=pl.String) for values in (texts, given))
+        return as_symbols(sentences, given_tags, self.language, self.tagger, self._cues)
 
 
 def _stands_out(layout: Layout, term: Span) -> bool:

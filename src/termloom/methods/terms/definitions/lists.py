@@ -30,6 +30,8 @@ _TERM_WORDS = 8
 _CLOSED = re.compile(r"""[.!?]["'”’»)\]]*$""")
 _OPEN = re.compile(r"[:;,]$|[;,] \w{1,5}$")
 _HEADING = re.compile(r"(?m)^[^\na-z].{0,60}\w$")
+_PARAGRAPH_END = re.compile("\n\n")
+_BEFORE_QUOTED = re.compile(r"""[\n.;:](?: |(?<=\n)\n)(?=[^"'“„‘‚«‹»]{0,40}+["'“„‘‚«‹»])""")
 _NUMBERED = re.compile(rf"{_NUMBER}(?=\s|$)")
 _ALONE = re.compile(rf"{_NUMBER}$")
 
@@ -99,6 +101,11 @@ class Layout:
         return end
 
 
+def _starts(gap: re.Pattern[str], text: str) -> list[int]:
+    """Trying an item's regex only here is far quicker than searching with it."""
+    return [0, *(found.end() for found in gap.finditer(text))]
+
+
 def _style(number: str) -> str:
     """What the numbers of one list have in common: "(a)" for "(c)", and "1." for "12a."."""
     return re.sub(r"[a-z]+", "a", re.sub(r"\d+[a-z]?", "1", number))
@@ -112,17 +119,17 @@ class ListReader:
         scope = rf"(?:,? [^\n.;:]{{1,80}}?,?(?= {cues.regex('means')}\b))"
         owner = rf"(?: {cues.regex('of')} ?[^\n,.;:]{{1,40}}(?=[,:] {article}))"
         self._quoted = re.compile(
-            rf"(?:^|(?<=\n\n)|(?<=[.;:] ))(?:(?P<number>{_NUMBER})\s+)?"
+            rf"(?:(?P<number>{_NUMBER})\s+)?"
             rf"(?:(?i:{cues.regex('a', 'the')} ?(?:\w+ )?|\w{{2,5}} ))?{_QUOTED.format('term')}"
             rf"(?:(?:,| {cues.regex('or')}| \w{{1,3}}) {_QUOTED.format('alias')}| \([^()\n]*\))?"
             rf"(?:,? (?P<verb>{verb})\b|{scope} (?P<later>{cues.regex('means')})\b|{owner})?"
             r" ?[,:–—-]?\s*"
         )
         self._plain = re.compile(
-            rf"(?:^|(?<=\n\n))(?=(?:(?P<number>{_NUMBER})\s+)?{_PLAIN}"
+            rf"(?:(?P<number>{_NUMBER})\s+)?{_PLAIN}"
             rf"(?P<gap> ?:\s+| [–—=-] |—|\n\n|\. |,? (?P<verb>{cues.regex('means')})\b[,:]?\s*"
             # German laws put nothing between the two: "1. Anbieter jede Person, die …".
-            rf"|(?(number)(?P<bare>,? )(?={cues.regex('a', 'any')} )|(?!))))"
+            rf"|(?(number)(?P<bare>,? )(?={cues.regex('a', 'any')} )|(?!)))"
         )
         self.announcement = re.compile(cues.announcement, re.IGNORECASE)
         self._labels = frozenset(cues.labels.split())
@@ -141,7 +148,11 @@ class ListReader:
         yield from self._of_run(layout, run)
 
     def _quoted_items(self, text: str) -> Iterator[Item]:
-        for found in self._quoted.finditer(text):
+        reached = 0
+        for start in _starts(_BEFORE_QUOTED, text):
+            if start < reached or not (found := self._quoted.match(text, start)):
+                continue
+            reached = found.end()
             opens = not found.start() or text[found.start() - 1] == "\n"
             verb = found["verb"] or found["later"]
             if verb or opens or found["number"]:
@@ -149,7 +160,8 @@ class ListReader:
                 yield Item(found.start(), found["number"] or "", _terms(found), found.end(), form)
 
     def _plain_items(self, layout: Layout) -> Iterator[Item]:
-        for found in self._plain.finditer(layout.text):
+        starts = _starts(_PARAGRAPH_END, layout.text)
+        for found in filter(None, (self._plain.match(layout.text, start) for start in starts)):
             term, span, gap = found["term"], found.span("term"), found["gap"]
             if term.count(" ") >= _TERM_WORDS or term.lower() in self._labels:
                 continue
