@@ -8,12 +8,12 @@ import sqlite3
 import sys
 from contextlib import closing
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
 import httpx
 from loky import cpu_count
 
-from termloom import dags
 from termloom.config.corpus import corpus_files
 from termloom.config.home import LOOPBACK, write_private
 from termloom.services import wiring
@@ -126,7 +126,7 @@ class Airflow(Server):
         """Copy the DAG files: `reread_corpora` touches them, and the originals may be read-only."""
         shutil.rmtree(self.folder / "dags", ignore_errors=True)
         (self.folder / "dags").mkdir(mode=0o700)
-        for file in Path(dags.__file__).parent.glob("[!_]*.py"):
+        for file in Path(str(files("termloom.dags"))).glob("[!_]*.py"):
             write_private(self.folder / "dags" / file.name, file.read_text("utf-8"))
 
     def _migrate(self, environment: dict[str, str]) -> None:

@@ -5,9 +5,9 @@ import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.resources import files
 from pathlib import Path
 
-from termloom import spark_jobs
 from termloom.config.home import LOOPBACK
 from termloom.engines.local_spark import one_machine_settings, spark_home, submit_environment
 from termloom.services.processes import Server, claim_port
@@ -58,7 +58,7 @@ def server_command(port: int, scratch: Path, overrides: Mapping[str, object] = {
         "spark.sql.artifact.isolation.enabled": "false",
         "spark.sql.codegen.cache.maxEntries": 2000,
     }
-    driver = Path(spark_jobs.__file__).with_name("connect_server.py")
+    driver = files("termloom.spark_jobs") / "connect_server.py"
     return [*submit_command({**settings, **overrides}), str(driver), str(scratch / READY)]
 
 
