@@ -50,18 +50,19 @@ def _all_capitals(tokens: Tokens, language: Language) -> Flags:
     plain = long_word | heading & everyday
     stop_word = tokens.among(language.stop_words)
     # In a line that is all capitals, shorter and rarer words count too: "GAS PUMP".
-    in_capitals = (np.bincount(tokens.sentence, lower) == 0)[tokens.sentence]
+    in_capitals = ~np.logical_or.reduceat(lower, np.flatnonzero(tokens.opens)).take(tokens.sentence)
     short_word = (frequency >= np.where(length > 3, _FAMILIAR, _EVERYDAY)) & (length >= 3)
     likely = everyday | stop_word | in_capitals & short_word[tokens.word]
     plain |= _also_in_lower_case(tokens, upper & in_capitals & (length >= 3)[tokens.word])
-    evidence = np.bincount(run, upper * (2 * plain + likely))
-    all_capitals = upper & (evidence >= 2)[run]
+    places = np.flatnonzero(upper)
+    evidence = np.bincount(run[places], 2 * plain[places] + likely[places])
+    all_capitals = np.zeros_like(upper)
+    all_capitals[places] = evidence[run[places]] >= 2
 
     # A word that the same text also writes in capitals in ordinary prose is an acronym.
-    use = tokens.row.astype(np.int64) * len(length) + tokens.word
-    all_capitals[all_capitals] = ~np.isin(
-        use[all_capitals], use[upper & ~all_capitals & ~stop_word]
-    )
+    use = tokens.row[places].astype(np.int64) * len(length) + tokens.word[places]
+    in_prose = use[~all_capitals[places] & ~stop_word[places]]
+    all_capitals[places] &= ~np.isin(use, in_prose)
     return all_capitals
 
 

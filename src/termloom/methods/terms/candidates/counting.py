@@ -74,7 +74,7 @@ def _count(language: Language | None, min_frequency: int, forms: pl.DataFrame) -
     documents = _once_for_each_document(concept, forms["doc"].explode())
 
     def total(flags: Flags) -> Numbers:
-        return np.bincount(concept[flags], minlength=len(concepts))
+        return np.bincount(concept.compress(flags), minlength=len(concepts))
 
     forms = forms.drop("doc").with_columns(concept=of_form, len=sizes)
     frequency = np.bincount(concept)

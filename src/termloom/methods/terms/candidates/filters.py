@@ -66,18 +66,19 @@ class Filters:
         first = np.flatnonzero((symbol >= 0) & (size <= limit))
         state, sequences, words, length = symbol[first], letters, size[first], 1
         while len(first) and length <= 2 * limit:
-            pattern = self._first_match(sequences)[state]
-            yield Matches(first[pattern >= 0], length, pattern[pattern >= 0])
+            # NumPy's `take` with places is several times as quick as indexing with flags.
+            pattern = self._first_match(sequences).take(state)
+            found = np.flatnonzero(pattern >= 0)
+            yield Matches(first.take(found), length, pattern.take(found))
 
-            alive = goes_on[first + length - 1]
             words = words + size.take(first + length, mode="clip")
-            alive &= words <= limit
-            first, words = first[alive], words[alive]
-            longer = state[alive].astype(np.int64) * len(alphabet) + symbol[first + length]
+            alive = np.flatnonzero(goes_on.take(first + length - 1) & (words <= limit))
+            first, words, state = first.take(alive), words.take(alive), state.take(alive)
+            longer = state.astype(np.int64) * len(alphabet) + symbol.take(first + length)
             seen = np.zeros(len(sequences) * len(alphabet), np.bool_)
             seen[longer] = True
             distinct = np.flatnonzero(seen)
-            state = (np.cumsum(seen, dtype=np.int32) - 1)[longer]
+            state = (np.cumsum(seen, dtype=np.int32) - 1).take(longer)
             sequences = sequences.gather(distinct // len(alphabet)) + letters.gather(
                 distinct % len(alphabet)
             )
