@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from shutil import copyfile, copyfileobj
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from termloom.errors import TermloomError
 
 _OPEN_FILES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
+_IN_MEMORY_BYTES = 32 * 2**20
 
 
 @contextmanager
@@ -79,7 +80,7 @@ def _copy_permissions(earlier: Path, draft: Path) -> None:
 
 @contextmanager
 def _copying(path: Path | None) -> Iterator[IO[bytes]]:
-    with TemporaryFile() as draft:
+    with SpooledTemporaryFile(_IN_MEMORY_BYTES) as draft:
         yield draft
         draft.seek(0)
         mode = "ab" if path and is_stream(path) else "wb"
