@@ -39,7 +39,8 @@ class Perceptron:
         # NLTK gives a tie to the last tag and argmax to the first, so the columns are reversed.
         weights = table.select(reversed(UPOS)).to_numpy(order="c")
         self._weights = np.vstack([weights, np.zeros(len(UPOS), np.int32)])
-        rows = table.select("feature", "value", "tag").with_row_index("row")
+        # Values are looked up by their 64-bit hashes, which join quicker than strings.
+        rows = table.select("feature", pl.col("value").hash(), "tag").with_row_index("row")
         self._rows = {
             name: part for (name,), part in rows.partition_by("feature", as_dict=True).items()
         }
@@ -126,7 +127,7 @@ class Perceptron:
             here = at[begin:end]
             last_tag = history[here - 1]
             total = scores[begin:end] + self._history[last_tag, history[here - 2]]
-            total += self._weights[with_last_tag[word[begin:end], last_tag]]
+            total += self._weights.take(with_last_tag[word[begin:end], last_tag], axis=0)
             history[here] = len(UPOS) - 1 - total.argmax(axis=1)
             begin = end
         return history[slot]
@@ -148,16 +149,20 @@ class Perceptron:
         return scores
 
     def _rows_by_last_tag(self, forms: pl.Series) -> Numbers:
-        known = self._rows.get("i-1 tag+i word", self._no_rows)
-        found = forms.to_frame("value").with_row_index("form").join(known, on="value")
+        found = self._known("i-1 tag+i word", forms)
         rows = np.full((len(forms), len(_HISTORY)), -1, np.int32)
-        rows[found["form"].to_numpy(), found["tag"].to_numpy()] = found["row"].to_numpy()
+        rows[found["place"].to_numpy(), found["tag"].to_numpy()] = found["row"].to_numpy()
         return rows
 
+    def _known(self, feature: str, values: pl.Series) -> pl.DataFrame:
+        """The feature's rows for these values, each with its value's `place`."""
+        asked = values.hash().to_frame("value").with_row_index("place")
+        return asked.join(self._rows.get(feature, self._no_rows), on="value")
+
     def _find(self, feature: str, values: pl.Series, column: str) -> Numbers:
-        known = self._rows.get(feature, self._no_rows)
-        found = values.to_frame("value").join(known, on="value", how="left", maintain_order="left")
-        return found[column].cast(pl.Int32).fill_null(-1).to_numpy()
+        found, numbers = self._known(feature, values), np.full(len(values), -1, np.intp)
+        numbers[found["place"].to_numpy()] = found[column].to_numpy()
+        return numbers
 
     def _lookup(self, feature: str, values: pl.Series) -> NDArray:
         return self._weights.take(self._find(feature, values, "row"), axis=0)

@@ -49,7 +49,7 @@ class Tokens:
         return np.roll(self.opens, -1)
 
     @cached_property
-    def _matched(self) -> dict[str, Flags]:
+    def _matched(self) -> dict[str | frozenset[str], Flags]:
         return {}
 
     def each(self, of_words: pl.Series) -> NDArray:
@@ -62,7 +62,9 @@ class Tokens:
         return self._matched[pattern].take(self.word)
 
     def among(self, word_list: frozenset[str]) -> Flags:
-        return self.each(self.folded.is_in(list(word_list)))
+        if word_list not in self._matched:
+            self._matched[word_list] = self.folded.is_in(list(word_list)).to_numpy()
+        return self._matched[word_list].take(self.word)
 
     def after(self, flags: Flags) -> Flags:
         """The tokens that follow a flagged one in their sentence."""

@@ -40,7 +40,7 @@ def resolve(occurrences: pl.DataFrame) -> pl.DataFrame:
             acronym=~nw.col("meaning").is_null(),
         )
         .to_native()
-        .collect()
+        .collect(engine="in-memory")
     )
 
 
