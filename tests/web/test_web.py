@@ -146,7 +146,8 @@ def test_only_an_editor_on_our_own_page_or_with_a_token_may_review(post, get, st
 @both_hosts
 def test_a_reviewers_text_stays_text(post, get, stored):
     stored.published("r0")
-    stored.refreshed("r1", [f"The fuel cell {MARKUP} is hot."])
+    # With more markup than this, the sentence would count as code and be no example.
+    stored.refreshed("r1", ["The fuel cell is hot, as the <script> on the door of the room says."])
     assert post("add", json={"term": MARKUP, "definition": MARKUP}).status_code == 200
     pages = get("glossary"), get("term", key=MARKUP), get("term", key="fuel cell"), get("review")
     for page in pages:
