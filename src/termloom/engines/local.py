@@ -14,6 +14,11 @@ from termloom.engines.memory import within_memory
 from termloom.progress import tracked
 
 BATCH_ROWS = 200_000
+_WORKER_ENVIRONMENT = {
+    "POLARS_MAX_THREADS": "1",
+    # Otherwise glibc returns each parsed page's memory to the system, and asks for it again.
+    "MALLOC_TOP_PAD_": str(16 * 2**20),
+}
 
 
 def _batch_characters() -> int:
@@ -132,4 +137,4 @@ def _pool(processes: bool) -> Executor:
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
     from loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(pl.thread_pool_size(), env={"POLARS_MAX_THREADS": "1"})
+    return ProcessPoolExecutor(pl.thread_pool_size(), env=_WORKER_ENVIRONMENT)
