@@ -8,6 +8,7 @@ from termloom import expectations
 from termloom.engines.spark import SparkEngine
 from termloom.errors import TermloomError
 from termloom.pipeline.check import audit, check_documents, check_scores
+from termloom.pipeline.checks.ranges import only_ranges
 from termloom.pipeline.publish import publish
 from termloom.store import reports, runs
 from tests.stored_runs import Stored, prose, ranked
@@ -163,6 +164,13 @@ def test_the_quick_checks_report_what_great_expectations_reports(stored):
     assert found[0] == found[1]
     verdicts = {result["verdict"] for suite in found[1].values() for result in suite}
     assert verdicts == {"passed", "warning", "blocked", "skipped"}
+
+
+def test_review_needs_no_great_expectations_for_any_shipped_suite():
+    suites = list(Path(expectations.__file__).parent.glob("*.json"))
+    assert suites
+    for suite in suites:
+        assert only_ranges(json.loads(suite.read_bytes())["expectations"]), suite.name
 
 
 def own_suite(tmp_path, text):
