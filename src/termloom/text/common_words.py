@@ -41,7 +41,7 @@ _TELLING_WORDS = 40
 
 @dataclass(frozen=True)
 class CommonWords:
-    """How common words bear on the question whether a text is in one language, our own."""
+    """Common words as evidence for or against a text being in "our own" language, the corpus's."""
 
     words: pl.Series
     others: list[str]  # the names of the other languages

@@ -23,7 +23,8 @@ def wordfreq_folder() -> Path:
 
 def general_frequencies(language: str, least: float = 0) -> pl.DataFrame:
     """Each lower-case `word` with its `zipf`: log10 of its uses in a billion words."""
-    # The cache is on `_load`: here it would load the list again when `least` is left out.
+    # `_load` is cached and this function is not. A cache here would treat calls with and without
+    # `least` as different, and load the list twice.
     return _load(language, least)
 
 

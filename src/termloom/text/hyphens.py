@@ -22,8 +22,8 @@ def mend_hyphens(texts: pl.Series, language: str) -> pl.Series:
         right=pl.when(row == row.shift(-1)).then(piece.shift(-1).str.extract(r"^([\p{L}\p{N}]+)")),
     )
     joints = _joints(halves, marked, language)
-    # The split word moves down whole. One line of double length would make its neighbours look
-    # short, like the last lines of paragraphs.
+    # The line break is moved to before the split word. Joining the two lines would give one of
+    # double length, and make its neighbours look short, like the last lines of paragraphs.
     rewrapped = piece.str.replace(r"([^\t\n]{30}\S) (\S+)$", "$1\n$2")
     piece = pl.when(pl.col("right").is_null()).then(piece).otherwise(rewrapped)
     return (

@@ -82,7 +82,7 @@ def _is_gap(data: npt.NDArray[np.uint8]) -> npt.NDArray[np.bool_]:
 
 
 def _not_among(offsets: _Offsets, skipped: _Offsets) -> _Offsets:
-    """How many places before each offset are not among the sorted `skipped`."""
+    """What each offset becomes when the sorted positions `skipped` are left out."""
     return offsets - np.searchsorted(skipped, offsets)
 
 

@@ -204,7 +204,8 @@ def _votes(by: str, words: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
         np.add.reduceat(flags, starts, dtype=np.int32)
         for flags in (speaks_for, speaks_for & is_new, speaks_for & ~is_particle, cast < 0)
     )
-    # With no word for any language, the one that shares fewest words with ours is the fair rival.
+    # If no word speaks for another language, compare ours with the one that shares the fewest of
+    # these words with it.
     score = np.where(votes.any(axis=1, keepdims=True), 2 * votes - against, against)
     best = np.arange(len(groups)), score.argmax(axis=1)
     return pl.DataFrame(
@@ -256,14 +257,15 @@ def _by_every_word(paragraphs: pl.DataFrame, words: pl.DataFrame, language: str)
 def _with_surroundings(paragraphs: pl.DataFrame) -> pl.DataFrame:
     """What is not plain goes with a foreign text, or with foreign paragraphs on either side."""
     own, language, row = pl.col("own"), pl.col("language"), pl.col("row")
-    # A few loanwords, or a translated label such as "Note", do not keep a foreign text alive.
+    # In a foreign text, a few loanwords or a translated label such as "Note" count as foreign too.
     own_size, size = ((pl.col("size") * part).sum().over(row) for part in (own, 1))
     is_stray = pl.col("whole").is_not_null() & (
         own_size < (size * _STRAY_SHARE).clip(0, _STRAY_CHARACTERS)
     )
     paragraphs = paragraphs.with_columns(own & ~is_stray)
     plain = own | language.is_not_null()
-    # Our own paragraphs are named "" here, so that a fill stops at them.
+    # Each paragraph looks for the nearest known language on either side. Our own paragraphs are
+    # named "" and not null, so that it does not look past them.
     named = pl.when(own).then(pl.lit("")).otherwise(language)
     before, after = named.forward_fill().over(row), named.backward_fill().over(row)
     is_short = (pl.col("size") * ~plain).sum().over("stretch") <= _BRIDGED_CHARACTERS

@@ -44,7 +44,8 @@ def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.Dat
     is_nominative = usual | (listed == "f") | ~HEAD.str.ends_with("n")
 
     bare_adjective = pl.col("adjective") & (TEXT == HEAD) & HEAD.str.contains(r"^\p{Ll}")
-    # The head of two nouns may be either, and an unknown noun's ending may be part of a name.
+    # The form is unsure in two cases: of two nouns in a row either may be the head, and the ending
+    # of an unknown noun may be part of a name.
     unsure = ~pl.col("adjective") & (pl.col("modifiers") != "") | (listed == "") & inflected
     looks_nominative = ~inflected & ~pl.col("modifiers").str.contains("e[mn] $")
     as_written = pl.when(looks_nominative & ~no_singular).then(TEXT)

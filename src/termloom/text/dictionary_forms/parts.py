@@ -72,7 +72,8 @@ def with_gender(phrases: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
 
     listed = pl.col("listed")
     is_open = ~listed.str.contains("[mfn]")
-    # A vote counts twice, so that being the usual gender only breaks a tie.
+    # A gender gets 2 points for each use that allows it, and 1 for being the lexicon's usual one.
+    # So the usual gender only breaks a tie.
     scores = {
         gender: pl.when(is_open | listed.str.contains(gender, literal=True))
         .then(2 * pl.col(gender) + listed.str.starts_with(gender))
