@@ -151,7 +151,8 @@ def _cut(document: pl.DataFrame) -> pl.DataFrame:
     spans = list(cuts(text))
     part = pl.int_range(len(spans), dtype=pl.Int32)
     places = cut_places(document, spans)
-    # Repeating the whole document's lists for each part would take memory by the square.
+    # If each part repeated the whole document's lists, memory would grow with the square of the
+    # document's length.
     shared = document.with_columns(column.clear(1) for column in places)
     return shared[[0] * len(spans)].with_columns(
         *places,

@@ -76,7 +76,7 @@ def _counted(markers: pl.DataFrame, first_lines: pl.Series) -> pl.DataFrame:
 
 
 def _changes(markers: pl.DataFrame) -> pl.DataFrame:
-    """Of several markers at one place the last holds, as a blank line or page has no text."""
+    """Keep the last of the markers at each offset. The others start blank lines or pages."""
     row, start = pl.col("row"), pl.col("start")
     is_last = row.ne_missing(row.shift(-1)) | start.ne_missing(start.shift(-1))
     return markers.filter(is_last, start < pl.col("length")).select("row", "start", "number")

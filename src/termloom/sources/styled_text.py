@@ -16,8 +16,9 @@ from termloom.sources.notes import is_note_mark
 
 # Stands where a formula or an empty form field was, so that the words around it stay apart.
 GAP = " … "
-# Shares of a document's characters. Above the first, its monospaced font is simply its typeface.
-# Above the second it is too, unless the text has the signs of a program.
+# Shares of a document's characters that are monospaced. Above the first, that font is the
+# document's typeface and marks no code. Above the second the same holds, unless the text has the
+# signs of a program.
 ALL_MONOSPACED, MOSTLY_MONOSPACED = 0.97, 0.5
 CODE_SIGNS_SHARE = 0.01
 # The share of a paragraph that must be code for it to be a code block.

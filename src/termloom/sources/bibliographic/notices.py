@@ -62,7 +62,10 @@ _MARKER = re.compile(
 
 
 def without_notices(texts: pl.Series, among: pl.Series) -> pl.Series:
-    """Few texts have a notice, and one quick search finds those that may."""
+    """Remove the notices from the texts that `among` flags.
+
+    Few texts have a notice, so one quick search first finds those that may.
+    """
     hinted = texts.str.tail(_TAIL).str.contains(_HINT) | texts.str.head(_HEAD).str.contains(_HINT)
     places = (hinted & among).arg_true()
     if places.is_empty():

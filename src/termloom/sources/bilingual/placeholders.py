@@ -71,7 +71,8 @@ def usual_accelerator(texts: Iterable[str]) -> str:
 def _without_tags(text: str) -> str:
     text = _BETWEEN_SENTENCES.sub(" ", _LINE_BREAK.sub("\n", text))
     text = _SHORTHAND.sub("", text)
-    # A tag with no end, such as <file> in a command's usage, is a word that gets translated.
+    # A tag with no closing tag, such as <file> in a command's usage, is a word that gets
+    # translated, so it stays.
     paired = {name for name in _END_TAG.findall(text) if not _BLOCK_TAG.fullmatch(name)}
     return _TAG.sub(lambda tag: "" if tag[1] in paired else tag[0], text) if paired else text
 

@@ -15,7 +15,8 @@ def read(content: Content) -> Iterator[Record]:
     allowed = limits.allowance(content)
     unpacked = BytesIO()
     name = content.name.rpartition(".")[0] if formats.extension(content.name) else content.name
-    # Browsers unpack a download and keep its name; Parquet is so named for what it packs inside.
+    # A file named .gz may not be gzipped: browsers unpack a download and keep its name, and Parquet
+    # files are named after the compression that they use inside.
     packed = content.data.startswith(b"\x1f\x8b") or not (content.data and formats.extension(name))
     with GzipFile(fileobj=BytesIO(content.data)) if packed else BytesIO(content.data) as stream:
         while unpacked.write(stream.read(_CHUNK)):

@@ -30,7 +30,7 @@ def read(content: Content) -> Iterator[Record]:
     title = tree.css_first("title")
     layout = layout_of(page, " ".join(title.text().split()) if title else "")
     texts = _texts(page)
-    # Each suspect's number runs from its first paragraph to the next marker.
+    # Mark the start of each block that may be furniture with its number, and its end with 0.
     markers = {suspect.end: 0 for suspect in layout.suspects}
     markers |= {suspect.start: number for number, suspect in enumerate(layout.suspects, 1)}
     text = "\n\n".join(

@@ -31,7 +31,8 @@ def read(content: Content) -> Iterator[Record]:
         data = decode(content).encode()
     lines = data.splitlines()
     filled = [place for place, line in enumerate(lines) if line and not line.isspace()]
-    # Only lines that are not UTF-8 are taken from this, so one such line spoils no other.
+    # The lines in the detected encoding. They are used only for a line that is not UTF-8, so one
+    # such line spoils no other.
     decoded = cache(lambda: decode(content).encode().splitlines())
 
     def value_at(place: int) -> Any:
@@ -79,7 +80,8 @@ def _items(value: Any) -> list[Any]:
         return _items(parts[0])
     lists = [part for part in parts if isinstance(part, list) and is_text(part)]
     rows = max(lists, key=lambda part: len(cell(part)), default=[])
-    # An envelope holds little but its rows, while a document outweighs its list of authors.
+    # The object may be a wrapper around a list of rows, or one document with a list of authors. It
+    # is a wrapper if it has no text field, and the list is longer than all its own strings.
     own = sum(len(part) for part in parts if isinstance(part, str))
     has_text = any(fold(name) in TEXT_NAMES[0] for name in value)
     return rows if len(cell(rows)) > own and not has_text else [value]

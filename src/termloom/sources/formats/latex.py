@@ -294,7 +294,7 @@ class _Typesetter:
         return found
 
     def _skip_options(self) -> str:
-        """Gives the last of them."""
+        """Move past any optional arguments, and return the text of the last that has any."""
         last = ""
         while option := self._take(_OPTION):
             last = option[1] or last
@@ -320,7 +320,7 @@ class _Typesetter:
             self._argument()
 
     def _skip_past(self, closer: str) -> None:
-        """Where it never comes, nothing is skipped."""
+        """Move past the next `closer`. If there is none, stay in place."""
         if closer not in self.missing and (found := self.source.find(closer, self.at)) >= 0:
             self.at = found + len(closer)
         else:

@@ -11,7 +11,7 @@ from termloom.sources.bilingual.tables import table_columns
 from termloom.sources.columns import SAMPLE_ROWS, TEXT_NAMES, fold
 from termloom.sources.records import Content, Record
 
-# Or Polars refuses a whole file for a column of times at an offset such as +05:30.
+# Without this, Polars refuses a whole file if a column of times has an offset such as +05:30.
 os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
 
 _ROW_BYTES = 16

@@ -32,7 +32,7 @@ _LISTS = ("ul", "ol", "dl", "table")
 
 
 class Suspect(NamedTuple):
-    """Paragraphs that are furniture if the site bears out one of the two kinds of clue."""
+    """Paragraphs that may be furniture. They are if `repeats` or `targets` passes its test."""
 
     start: int
     end: int

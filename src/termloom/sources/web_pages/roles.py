@@ -75,7 +75,8 @@ def role_of(tag: str, attributes: Attributes) -> Role | None:
     if (
         attributes.get("hidden", "until-found") != "until-found"
         or (kind and _UNSEEN_TYPES.search(kind))
-        # Icons are hidden so. But so is the whole page while a dialog is open.
+        # Icons have aria-hidden, but so has the whole page while a dialog is open. So it counts
+        # only on inline elements.
         or (attributes.get("aria-hidden") == "true" and tag in INLINE)
     ):
         return Role.UNSEEN

@@ -15,7 +15,8 @@ from termloom.sources.records import Content, Record, UnreadableError
 # PDFium must never run in two threads at once.
 _PDFIUM = Lock()
 _SCANNED = "scanned"
-# A cover or a plate is an image too, and no loss.
+# Scanned pages are reported only above this share of a file, since a cover or a plate is an image
+# too, and holds no text to lose.
 _MOST_SCANNED = 0.25
 
 

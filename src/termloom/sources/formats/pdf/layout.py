@@ -17,8 +17,8 @@ MARGIN = 0.13
 MARGIN_LINES = 3
 # The share of the page's width, at either side, where side heads stand.
 SIDE_MARGIN = 0.27
-# In font sizes. Only lines of running text, as in a manuscript, may be further apart than the
-# first, and none further than the second.
+# The greatest distance between the lines of a paragraph, in font sizes. The second limit is for
+# running text, which a manuscript may space widely.
 WIDEST_PITCH, WIDEST_PROSE_PITCH = 2.5, 3.5
 USUAL_PITCH = 1.2
 # Lines that are this many times further apart than usual have a gap between them.
@@ -122,7 +122,10 @@ def _margin(lines: list[Line], depths: list[float], height: float, spacing: _Spa
 
 
 def _with_side_heads_apart(lines: list[Line], page: Box) -> tuple[list[Line], set[Line]]:
-    """The lines, with what stands left or right of the text as lines of their own; and those."""
+    """Make lines of their own of what stands left or right of the text.
+
+    Returns all the lines, and the set of those that stand at the sides.
+    """
     prose = [x for line in lines for x in line.pieces if len(x.text) >= _PROSE_CHARACTERS]
     if not prose:
         return lines, set()
