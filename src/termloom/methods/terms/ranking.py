@@ -48,8 +48,9 @@ def visible(
 def rank(scored: nw.LazyFrame, top: int | None = None, extra: Sequence[str] = ()) -> nw.LazyFrame:
     """The rows of `tables.TERMS`, in any order."""
     score, highest = nw.col("score"), nw.col("highest")
-    # Polars divides by one number by multiplying with its inverse, but not in every batch. Doing so
-    # here keeps the last digit the same in each run. The product may miss 1.
+    # In some batches, but not all, Polars divides by multiplying with the inverse. Always doing so
+    # keeps the last digit the same in each run. The top score times its inverse may not be exactly
+    # 1, so that case is set apart.
     share = nw.when(score == highest).then(1.0).otherwise(score * (1 / highest) + 0.0)
     return (
         best(scored, top)

@@ -28,7 +28,10 @@ def with_own_concept(occurrences: pl.DataFrame) -> pl.DataFrame:
 
 
 def resolve(occurrences: pl.DataFrame) -> pl.DataFrame:
-    """Add `concept`, and `acronym` where that is a long form's, to all uses of some `short`s."""
+    """Add each use's `concept`, and `acronym`, which is true if it counts with a long form.
+
+    The table must hold all the uses of each short form that is in it.
+    """
     shorts = nw.from_native(occurrences.lazy())
     # "heart failure (HF) patients" defines "HF patients", but is no use of that.
     spelt_out = (nw.col("long_form") == nw.col("key")).fill_null(False)

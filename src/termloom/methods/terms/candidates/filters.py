@@ -104,7 +104,11 @@ def choose_filters(choice: str, language: Language) -> Filters:
 
 
 def parse_filters(text: str, source: str, *, trusted: bool = False) -> Filters:
-    """Trying each regex takes time, so the shipped filters, which tests try, are `trusted`."""
+    """Parse one filter a line.
+
+    Checking each regex takes time, so `trusted` skips that. It is for the shipped filters, which
+    the tests check.
+    """
     lines = tuple(filter(None, (line.partition("#")[0].strip() for line in text.splitlines())))
     if not lines:
         raise UsageError(f"{source} holds no filter; write one a line, such as: ADJ* NOUN+")

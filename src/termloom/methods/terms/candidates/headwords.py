@@ -82,7 +82,8 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
         in_heading=count(traits, Trait.IN_HEADING),
         **{letter: count(grammar, Grammar[letter.upper()]) for letter in genders},
     )
-    # Each batch of passages gives its own row for a spelling, and batches must decide nothing.
+    # Each batch of passages gives its own row for a spelling. These are added up, so that the
+    # result does not depend on how the passages were batched.
     varied = _has_several_forms(tallies)
     merged = tallies.filter(varied).group_by("concept", "spelling").sum()
     tallies = pl.concat([tallies.filter(~varied), merged], rechunk=True)

@@ -85,7 +85,8 @@ def with_short_forms(
     shaped, single = acronyms.shaped, first == last
     words = np.flatnonzero(single & shaped[first])
     defining = words[np.searchsorted(first[words], acronyms.token)]
-    # A phrase that is some acronym's long form must stay where that acronym is counted.
+    # A phrase that is some acronym's long form is not treated as a short form, or it could be
+    # counted under another concept than that acronym.
     end_of_long_form = np.full(len(tokens), -1)
     end_of_long_form[acronyms.begin] = acronyms.begin + acronyms.length - 1
     movable = (shaped[first] != shaped[last]) & (end_of_long_form[first] != last)

@@ -64,7 +64,11 @@ def _undeclined(tokens: Tokens, tags: Numbers) -> Flags:
 
 
 def _plural_phrases(tokens: Tokens, tags: Numbers, language: Language) -> tuple[Flags, Flags]:
-    """A plural article needs a noun. Plurals look like verbs for "tú", which a noun rules out."""
+    """Find Spanish plural nouns and adjectives that were given another tag.
+
+    Plurals end as the verb forms for "tú" do. But a plural article must have a noun, and such a
+    verb cannot follow a plural noun.
+    """
     plural = tokens.matching(r"^\p{Ll}+[aeo]s$") & ~tokens.among(language.stop_words)
     plural &= ~tokens.matching("[aei]mos$")
     article = tokens.among(_SPANISH_PLURAL_ARTICLES) & of_kind(tags, "DET")

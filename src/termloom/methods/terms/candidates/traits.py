@@ -8,7 +8,7 @@ import narwhals as nw
 class Trait(IntFlag):
     """Stored runs hold these bits, so a new trait goes at the end."""
 
-    ALONE = auto()  # inside no longer match
+    ALONE = auto()  # not part of a longer match
     OPENS = auto()  # no noun or adjective comes just before
     ENDS = auto()  # no noun comes just after
     CASED = auto()  # in running text, where a capital would mean something

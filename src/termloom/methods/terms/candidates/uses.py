@@ -33,7 +33,8 @@ class Uses:
     def counts(self, language: Language | None = None, min_frequency: int = 1) -> nw.LazyFrame:
         """A row for each concept: see `counting.COUNTS`.
 
-        Headwords need the language. A concept that is too rare to be shown has its `term` as one.
+        Headwords need the language. For a concept that is too rare to be shown, the headword is
+        just its `term`.
         """
         return count_forms(self._resolved(FORMS, as_forms), self.engine, language, min_frequency)
 

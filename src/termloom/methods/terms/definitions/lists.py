@@ -200,7 +200,8 @@ class ListReader:
                 if item.form in ("stated", "quoted"):
                     covered = end
                 elif item.form == "cell":
-                    # Cells take turns, and a definition has more words than its term.
+                    # Cells alternate between term and definition, so a cell that was just taken as
+                    # a definition is no term. A definition also has more words than its term.
                     spaces = layout.text.count(" ", item.start, item.body)
                     if item.start < last_cell or layout.text.count(" ", item.body, end) <= max(
                         spaces, 1

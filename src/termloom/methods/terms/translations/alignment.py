@@ -23,7 +23,7 @@ BATCH_CELLS = 2**18
 LENGTH_STEP = 1.2
 # The first rounds hardly heed word order, so that they can learn where two languages differ in it.
 DIAGONAL_ROUNDS, JUMP_ROUNDS = 2, 3
-# How many uses of a word weigh as much as what is assumed about it beforehand.
+# The weight of the prior: it counts as much as this many uses of a word.
 PRIOR_USES = 3.0
 # How well "no word" explains a word, where 1 is as well as a word taken at random.
 UNEXPLAINED = 0.2

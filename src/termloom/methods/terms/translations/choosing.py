@@ -25,7 +25,8 @@ LEAST_OTHER_SCORE = 0.03
 # A term is inconsistent if two of its translations each have this score, and this many sure links
 # that count in full. Adjectives and verbs vary too freely to be judged.
 RIVAL_SCORE, RIVAL_LINKS = 0.05, 2
-# With a smaller share of uses as a candidate, the headword is just the commonest spelling.
+# A translation gets a dictionary form only if at least this share of its uses are candidates.
+# Otherwise its headword is its commonest spelling.
 KNOWN_SHARE = 1 / 3
 
 _PAIR = ["concept", "target"]

@@ -118,7 +118,7 @@ def _weighed(signals: dict[str, np.ndarray]) -> np.ndarray:
 def _dice(
     terms: Numbers, use: Numbers, side: Side, phrases: Numbers, low: Numbers, high: Numbers
 ) -> np.ndarray:
-    """How nearly each term and phrase keep to each other in their other uses, from 0 to 1.
+    """The Dice coefficient of each term and phrase: how regularly they meet in their other uses.
 
     "file name" meets "nom" as often as "nom de fichier", but only the latter is rare without it.
     """

@@ -17,7 +17,9 @@ from termloom.text.tokens import Numbers
 # roughly negative log probabilities.
 MERGES = {(1, 1): 0.0, (1, 2): 2.5, (2, 1): 2.5, (2, 2): 5.0, (1, 3): 5.0, (3, 1): 5.0}
 SKIP_COST = 3.0
-EXCUSED = 2.5  # of that cost, when two documents are judged as a whole
+# When two documents are judged as a whole, this much of SKIP_COST is taken off for each sentence
+# that one has more than the other.
+EXCUSED = 2.5
 SHARED_ANCHOR, LONE_ANCHOR = -1.5, 0.4
 # The variance of a translation's length, for each character.
 LENGTH_VARIANCE = 6.8
