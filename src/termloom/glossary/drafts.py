@@ -14,7 +14,8 @@ from termloom.text.dictionary_forms import dictionary_forms
 from termloom.text.keys import concept
 from termloom.text.languages import find_language
 
-# An "x" is added while a stored entry, which has since left the term, has the id.
+# A draft's id is a hash. If a stored entry that no longer holds the term has that id, an "x" is
+# appended until the id is free.
 DRAFT_ID = re.compile("([0-9a-f]{16})x*")
 
 

@@ -118,7 +118,10 @@ class Entry:
         return replace(self, **changed)
 
     def _source_of_rewritten(self, text: str) -> str:
-        """An edited definition is no longer a quotation, and a new one owes the source nothing."""
+        """The source to cite once the definition is changed to `text`.
+
+        An edited definition is "adapted from" its source. A wholly new one has no source.
+        """
         old, new = (set(re.findall(r"\w+", each.lower())) for each in (self.definition, text))
         if not self.definition_source or 2 * len(old & new) < min(len(old), len(new)) or not new:
             return ""

@@ -92,7 +92,8 @@ class ExtractedGlossary:
     def articles(self, contexts: int) -> Iterator[Article]:
         ranking = ExtractedTerms.of(self.evidence, self.ranked, contexts)
         for article in articles(self.glossary, ranking, accepted=self.accepted, contexts=contexts):
-            # The person saw this one, and the run may have been asked for none.
+            # Use the definition that the reviewed file showed, since this run may not have looked
+            # for definitions.
             if found := self.found_definitions.get(article.entry.id):
                 quoted = FoundDefinition(found.text, found.text, found.place, found.place)
                 yield replace(article, found_definitions=[quoted])
@@ -154,5 +155,9 @@ def _lasting_id(entry: Entry) -> str:
 
 
 def _default_status(rows: Sequence[FileEntry]) -> Verdict:
-    """A plain list or a termbase holds accepted terms. Among ticked rows, a blank is no tick."""
+    """The status of rows that have none.
+
+    A plain list or a termbase holds accepted terms. But if some rows are marked as accepted, the
+    blank ones are undecided.
+    """
     return "undecided" if any(row.status == "accepted" for row in rows) else "accepted"

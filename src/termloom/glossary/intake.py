@@ -240,7 +240,7 @@ class _Row:
             self.changes.append("the definition that was found is removed")
 
     def _delete_spellings(self, deleted: list[str]) -> None:
-        """With its last inflection a spelling goes altogether, in its dictionary form too."""
+        """Remove a spelling, its dictionary form included, once all its inflections are deleted."""
         language = self.entry.language
         _, *own = self.entry.in_language(language)
         kept = [
@@ -253,7 +253,7 @@ class _Row:
         self.changes += (f"“{variant.text}” is deleted" for variant in doomed)
 
     def _keep_found(self, given: FileVariant) -> None:
-        """What was only found is stored where no run supplies it, and still as nobody's choice."""
+        """Store a variant that was only found, if no run supplies it. It stays unconfirmed."""
         entry, code = self.entry, given.language
         own = [variant.text for variant in entry.in_language(code)]
         is_deleted = FileVariant(given.text, code) in self.row.deleted

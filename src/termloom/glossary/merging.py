@@ -125,7 +125,10 @@ def split(
 
 
 def _new_sense(glossary: Glossary, kept: Entry, moved: Variant) -> int:
-    """A sense above the old entry's, so that the split holds if a later run joins the terms."""
+    """The sense number for a variant that is split off.
+
+    It is higher than the old entry's, so that the split holds if a later run joins the terms.
+    """
     sense = 1 + max(variant.sense for variant in (*kept.variants, moved))
     name = glossary.linker.concept_of(replace(moved, sense=sense))
     after_others = glossary.next_sense(name, kept)

@@ -121,7 +121,8 @@ def _fields(entry: Entry) -> Fields:
             ("decision", (d.by, d.verdict, d.at)): _same_decisions(entry, d)
             for d in entry.decisions
         },
-        # Under its text, so that a source never ends up with another definition.
+        # The source is keyed by its definition's text, so that an undo never attaches it to another
+        # definition.
         **(
             {("source", entry.definition): entry.definition_source}
             if entry.definition_source

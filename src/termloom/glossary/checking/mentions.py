@@ -127,7 +127,11 @@ class TermFinder:
 
 
 def _covers(deprecated: Spelling, found: str, language: str) -> bool:
-    """With no word to use instead, it may be just the spelling that is wrong: "e-mail"."""
+    """Whether the found words are a use of the deprecated spelling.
+
+    If the entry approves no other word, only that very spelling may be wrong, as with "e-mail".
+    Then only its inflections count.
+    """
     rule = deprecated.rule
     if rule.verb or rule.approved(language):
         return True

@@ -27,7 +27,8 @@ _WORDS = {
     ): "undecided conflict pending proposed candidate draft new underreview unconfirmed",
 }
 _MARKS = {word: mark for mark, words in _WORDS.items() for word in words.split()}
-# Under a heading such as "Accepted" an x is a tick. Under "Status" it may as well be a cross.
+# Under a heading such as "Accepted" an x means yes. Under "Status" it could mean either, so it is
+# not among the _MARKS.
 _FLAGS = dict.fromkeys([*_YES.split(), "x"], True) | dict.fromkeys(_NO.split(), False)
 
 

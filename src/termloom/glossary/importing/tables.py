@@ -205,7 +205,10 @@ def _term_column(column: Column, terms: dict[Column, FileVariant], language: str
 
 
 def _settle_status(parts: EntryParts, marks: list[Mark]) -> None:
-    """One doubt counts against a term, and one term in use makes its entry accepted."""
+    """Set the entry's status from the marks of one of its terms.
+
+    A term is accepted only if all its marks say so. One accepted term makes its entry accepted.
+    """
     statuses = {mark.status for mark in marks}
     if statuses == {"accepted"}:
         parts.status = "accepted"
