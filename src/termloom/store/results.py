@@ -92,7 +92,7 @@ def write_rows(
                 f"{name} has {sent:,} rows but MongoDB holds {stored:,}, so rows share a "
                 f"{'rank' if ranked else 'key'} or were removed meanwhile; start a full refresh"
             )
-        # A sorted build afterwards is cheaper than keeping an index up during the inserts.
+        # Building an index after the inserts is cheaper than updating it during them.
         # MongoDB uses one core for each command, so each index gets its own command and thread.
         with ThreadPoolExecutor() as pool:
             list(pool.map(partial(create_indexes, collection), layout.indexes))

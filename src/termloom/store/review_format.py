@@ -84,7 +84,11 @@ class LogReader:
 
 
 def _upgraded(old: Document, language: str, by: str, sources: list[Entry]) -> Entry:
-    """`sources` are the earlier entries whose fields keep their authors. The rest is by `by`."""
+    """An entry of format 1 in today's format.
+
+    A field that comes from one of the earlier entries, `sources`, keeps its author. The author of
+    any other field is `by`.
+    """
     is_split_off = bool(old["origin"]) and all(source.id != old["id"] for source in sources)
     sense = 1 + max((v.sense for source in sources for v in source.variants), default=0)
     variants = []

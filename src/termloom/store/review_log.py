@@ -96,7 +96,8 @@ def _caught_up(database: Database, version: Version) -> Version:
     reader, edits, step = LogReader(version.glossary.language), {}, None
     for step in database.review_log.find({"_id": {"$gt": version.step}}).sort("_id"):
         if step["format_version"] < FORMAT_VERSION and version.step:
-            # A restore or an older Termloom has added a step that is read by its history.
+            # A restore or an older Termloom has added a step of format 1. Its authors can only be
+            # worked out from the steps before it, so start again.
             return _caught_up(database, Version(Glossary(version.glossary.linker)))
         for revision in reader.revisions(step):
             edits[revision.id] = _changed(revision.after, Author(step["by"], step["at"]))

@@ -65,7 +65,7 @@ def found_in(run: Document, row: Document | None) -> list[FoundTranslation]:
 
 
 def reviewed(run: Document, entry: Entry | None, row: Document | None) -> list[Document]:
-    """A term's translations, from its entry and from its one of the `translated_rows`."""
+    """A term's translations, from its entry and from its `row` of `translated_rows`."""
     return list(map(_as_json, translations_of(entry, found_in(run, row))))
 
 
