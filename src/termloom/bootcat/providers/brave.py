@@ -50,7 +50,7 @@ class Search(Provider):
                 country="ALL",
                 search_lang=LANGUAGES.get(self.growth.language, self.growth.language),
                 result_filter="web,query",
-                # Or Brave would replace a rare term with a common word that resembles it.
+                # With spellcheck, Brave may replace a rare term with a similar common word.
                 spellcheck="false",
             )
             if answer.status != 200 or not answer.content:

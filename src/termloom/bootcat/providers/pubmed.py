@@ -26,7 +26,7 @@ class Search(Provider):
         reply = self._client.ask(
             "esearch", "eSearchResult", term=query, retmax=self.growth.pages, sort="relevance"
         )
-        # Without a seed that it does not know, PubMed would give records on other subjects.
+        # PubMed drops a seed that it does not know, and then gives records on other subjects.
         if not unknown_phrases(reply):
             yield [RECORD_URL.format(pmid.text) for pmid in reply.iterfind("IdList/Id")]
 
