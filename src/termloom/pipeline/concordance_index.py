@@ -21,7 +21,8 @@ def store_concordance(run: Run) -> None:
     places = engine.keep(numbered.with_columns(nw.col("place").cast(nw.Int32)))
     texts = evidence.documents.select(*PASSAGE, "text", "pages").join(places, on=PASSAGE.names())
 
-    # A document's places rise as its parts do, so they can stand in for those.
+    # Within a document, places are in the same order as part numbers. So the place can be passed as
+    # `part`, and each use then comes back with its passage's place.
     placed = replace(evidence.uses, documents=places.select("passage", "doc", part="place"))
     uses = placed.parts("concept", "part", "start", "end")
     run.serve(USES, postings.build(uses, "concept", ["part", "start", "end"], engine), unindexed)

@@ -65,7 +65,10 @@ def extract_rows(read: Reader, options: ExtractOptions, engine: Engine) -> Extra
 
 
 def _ranked(read: Reader, options: ExtractOptions, engine: Engine) -> tuple[Extraction, int | None]:
-    """And the last rank that was asked for. A glossary may name any term, so it gets them all."""
+    """The extraction, and the last rank that was asked for.
+
+    With a glossary the extraction holds all terms, since the glossary may name any of them.
+    """
     metric, top = METRICS[options.metric], options.top if isinstance(options.top, int) else None
     workspace = preprocessed(read, options, engine)
     scored = score(workspace, metric.name, None if options.glossary else top)

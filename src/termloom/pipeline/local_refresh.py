@@ -50,7 +50,8 @@ def _check_glossary(run: Run) -> None:
 
 
 def _perform(run: Run, step: Tasks) -> dict[str, dict]:
-    if len(step) == 1:  # in this thread, where the stage's own progress is heard
+    # A lone task runs in this thread, so that the progress that its stage reports is shown.
+    if len(step) == 1:
         return {task: run_stage(run, *call) for task, call in step.items()}
     with ThreadPoolExecutor(TASKS_AT_ONCE) as pool:
         results = pool.map(lambda call: run_stage(run, *call), step.values())

@@ -42,7 +42,10 @@ def refuse_old_data(
 
 
 def has_stored_data(name: str, mongo_uri: Callable[[], str], lake_root: Callable[[], str]) -> bool:
-    """A corpus may be added while MongoDB or the lake is down, so either one's answer will do."""
+    """Whether MongoDB or the lake holds data under this name.
+
+    One that cannot be reached counts as empty, so that a corpus can be added while it is down.
+    """
     with suppress(TermloomError), open_corpus(mongo_uri(), name) as database:
         if database.list_collection_names():
             return True

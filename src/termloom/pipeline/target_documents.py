@@ -20,7 +20,8 @@ def read_target_documents(workspace: Workspace) -> TargetDocuments | None:
     options = workspace.options
     if options.target_source is None:
         return None
-    # Translations are saved as their originals are. A repeated one still has its own original.
+    # Translations are read with the same options as their originals, except `dedupe`: two equal
+    # translations may belong to different originals.
     settings = options.model_dump(include=set(READING) - {"language", "dedupe"})
     plain = Options(language=options.target, **settings)
     reading = read_documents([options.target_source], plain, workspace.engine)
