@@ -13,9 +13,10 @@ from typing import NamedTuple
 from termloom.sources.fonts import as_shown, is_monospaced
 from termloom.sources.markup import Markup, at_page, marked
 from termloom.sources.notes import is_note_mark
+from termloom.sources.placeholders import GAP
 
 # Stands where a formula or an empty form field was, so that the words around it stay apart.
-GAP = " … "
+SPACED_GAP = f" {GAP} "
 # Shares of a document's characters that are monospaced. Above the first, that font is the
 # document's typeface and marks no code. Above the second the same holds, unless the text has the
 # signs of a program.
@@ -71,7 +72,7 @@ class StyledText:
     def add_formula(self, text: str, style: Style) -> None:
         """A formula is left out. A lone Greek letter stays, as it may belong to "TNF-α"."""
         letter = re.fullmatch(r"\s*([Α-ω])\s*", text)
-        self.add(letter[1] if letter else GAP, style._replace(font=""))
+        self.add(letter[1] if letter else SPACED_GAP, style._replace(font=""))
 
     def add_document(self, text: str) -> None:
         """Add the text of an embedded file, as its own reader gave it."""
@@ -118,7 +119,7 @@ class StyledText:
 
 
 def _has_text(runs: list[Run]) -> bool:
-    return any(run.text != GAP and run.text.strip() for run in runs)
+    return any(run.text != SPACED_GAP and run.text.strip() for run in runs)
 
 
 def _code_share(runs: list[Run]) -> float:

@@ -14,7 +14,7 @@ from termloom.sources.office.package import Package, attribute
 from termloom.sources.office.style_names import GENERATED_LIST_FIELD
 from termloom.sources.office.word_styles import WordStyles, is_on, value
 from termloom.sources.records import Content, Record, UnreadableError
-from termloom.sources.styled_text import GAP, Style, StyledText
+from termloom.sources.styled_text import SPACED_GAP, Style, StyledText
 
 # A fallback repeats its text box for old readers, and "rt" is the reading aid above a word.
 _SKIPPED = {"Fallback", "rt", "pPr", "rPr", "sdtPr", "tblPr", "tcPr", "sectPr"}
@@ -79,7 +79,7 @@ class _Reader:
                 for paragraph in element.iterfind("p"):
                     drawings.add_paragraph(paragraph, Style(), self._text)
         elif tag == "sdt" and is_on(element.find("sdtPr/showingPlcHdr")):
-            self._add(GAP, style)
+            self._add(SPACED_GAP, style)
             self._children(element, style, left_out=True)
         elif tag not in _SKIPPED and not self._read_inline(element, style):
             self._children(element, style, left_out=_is_left_out(element))
@@ -107,7 +107,7 @@ class _Reader:
             self._text.add_formula("".join(t.text or "" for t in element.iter("t")), style)
         elif tag in EMBEDDING and self._shows(style):
             if tag == "OLEObject":
-                self._add(GAP, style)
+                self._add(SPACED_GAP, style)
             add_embedded(self._package, self._part, element, self._text)
         else:
             return False

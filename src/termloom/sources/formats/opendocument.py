@@ -13,7 +13,7 @@ from termloom.sources.archives import PASSWORD
 from termloom.sources.office.package import Package, attribute
 from termloom.sources.office.style_names import roles
 from termloom.sources.records import Content, Record, UnreadableError
-from termloom.sources.styled_text import GAP, Style, StyledText
+from termloom.sources.styled_text import SPACED_GAP, Style, StyledText
 
 _SKIPPED = {
     *("tracked-changes", "annotation", "note-citation", "ruby-text", "number", "forms", "script"),
@@ -21,7 +21,7 @@ _SKIPPED = {
 }
 _GENERATED_LIST = re.compile(r"table-of-content|(?:alphabetical|illustration|table|object)-index")
 _ASIDES = {"note-body", "frame", "custom-shape", "rect", "ellipse", "g"}
-_CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n", "placeholder": GAP}
+_CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n", "placeholder": SPACED_GAP}
 # Classes of frame on a slide.
 _FURNITURE = {"header", "footer", "date-time", "page-number"}
 _WHITE_SPACE = re.compile(r"[\t\r\n]+")
@@ -151,7 +151,7 @@ class _Reader:
     def _aside(self, element: Element, outer: Style) -> None:
         kind = attribute(element, "class")
         if element.find("object") is not None:
-            self._text.add(GAP, outer)
+            self._text.add(SPACED_GAP, outer)
         if kind not in _FURNITURE and attribute(element, "placeholder") != "true":
             with self._text.aside():
                 self._children(element, Style(heading=kind == "title", hidden=outer.hidden))

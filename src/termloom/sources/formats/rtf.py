@@ -9,7 +9,7 @@ from termloom.sources import limits
 from termloom.sources.fonts import PRIVATE_USE
 from termloom.sources.office.style_names import GENERATED_LIST_FIELD, roles
 from termloom.sources.records import Content, Record, UnreadableError
-from termloom.sources.styled_text import GAP, Style, StyledText
+from termloom.sources.styled_text import SPACED_GAP, Style, StyledText
 
 _TOKEN = re.compile(
     rb"(?P<text>[^\\{}\r\n]+)|\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"
@@ -164,7 +164,7 @@ class _Reader:
             return
         self._flush()
         if word == "mmath":
-            self._add(GAP, font="Math")
+            self._add(SPACED_GAP, font="Math")
         if word in _SKIPPED or word == "mmath" or (starred and word not in _READ_WHEN_STARRED):
             group.destination = "skipped"
         elif word in _CHARACTERS:
