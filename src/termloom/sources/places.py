@@ -10,8 +10,6 @@ import polars as pl
 from termloom.sources.markup import BLOCK, CLOSE, DIGITS, LINE, OPEN, PAGE
 from termloom.sources.tables import DOCUMENTS
 
-# The columns that `place_of` reads.
-PLACE_COLUMNS = ("line", "lines", "pages")
 # The columns that hold offsets into `text`.
 OFFSET_COLUMNS = ("markup", "pages", "lines", "blocks")
 

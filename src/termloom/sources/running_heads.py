@@ -10,14 +10,6 @@ _FULL_LINE = 50
 _PAGE_NUMBER = re.compile(r"\W*(?:page |p\. ?)?(?:#|[ivx]{1,5})(?: ?(?:of|/) ?#)?\W*")
 
 
-def without_running_heads(pages: Sequence[str]) -> list[str]:
-    split = [page.split("\n") for page in pages if page]
-    return [
-        "\n".join(line for line, is_head in zip(lines, heads, strict=True) if not is_head)
-        for lines, heads in zip(split, find_running_heads(split), strict=True)
-    ]
-
-
 def find_running_heads(split: Sequence[list[str]]) -> list[list[bool]]:
     """For each line of each page, whether it is a running head or a page number."""
     in_margin = Counter(
