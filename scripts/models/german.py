@@ -16,6 +16,8 @@ from dictionaries import lemmas, verbs, zipfs
 _ADJECTIVE_ENDINGS = ("e", "em", "en", "er", "es")
 _CASES = ("nominativ", "genitiv", "dativ", "akkusativ")
 _ADJECTIVAL = "Substantiv,adjektivische Deklination"
+# Plurals that are words of their own, also at the end of a compound, and their false singulars.
+_OWN_PLURALS = {"daten": "datum", "eltern": "elter", "finanzen": "finanz"}
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,13 @@ def completed(bases: dict[str, str], loans: dict[str, str]) -> dict[str, str]:
     }
     borrowed = {form: noun for form, noun in loans.items() if form not in listed}
     bases = bases | borrowed | of_nouns
-    return bases | _adjective_bases(of_nouns) | {"daten": "daten"}
+    bases |= _adjective_bases(of_nouns) | {"medien": "medium"}
+    return bases | {
+        form: form
+        for form, base in bases.items()
+        for plural, singular in _OWN_PLURALS.items()
+        if form == plural or (form.endswith(plural) and base.endswith(singular))
+    }
 
 
 def _noun_bases(bases: dict[str, str]) -> dict[str, str]:

@@ -10,10 +10,13 @@ from dictionaries import lemmas, verbs, wordnet, zipfs
 from inflection import english_loans
 from prose import europarl
 
-# By how much, in Zipf units, a plural must be commoner than its singular.
-_USUALLY_PLURAL = 0.5
+# By how much, in Zipf units, a plural must be commoner than its singular. Many ordinary nouns
+# for people lead by 0.5: "Patienten", "travailleurs".
+_USUALLY_PLURAL = 0.75
 # The same, for a plural that WordNet lists as a word of its own.
 _LISTED_PLURAL = 0.25
+# The words for "data", and their compounds. Their singular is common only as a participle.
+_ALSO_PLURAL = {"fr": ("données",), "nl": ("gegevens",)}
 _DUTCH_ARTICLES = {"het": "n", "dit": "n", "de": "m", "deze": "m"}
 
 
@@ -57,7 +60,7 @@ def usual_plurals(corpora: Path, language: str, bases: dict[str, str]) -> list[s
 
     def lead(word: str) -> float:
         singular = word[:-1] if language in ("fr", "es") and word[:-1] in zipf else bases[word]
-        return zipf[word] - max(zipf.get(singular, 0), zipf.get(bases[word], 0))
+        return zipf[word] - zipf.get(singular, 0)
 
     inflected = [word for word, base in bases.items() if word != base and zipf.get(word, 0) >= 3]
     if language == "en":
@@ -68,11 +71,15 @@ def usual_plurals(corpora: Path, language: str, bases: dict[str, str]) -> list[s
             if word in listed and (lead(word) >= _LISTED_PLURAL or word.endswith("ics"))
         ]
         return sorted([*words, *_plural_phrases(listed, bases)])
-    return sorted(
+    words = [
         word
         for word in inflected
         if lead(word) >= _USUALLY_PLURAL and _is_plural_noun(word, bases[word], corpora, language)
-    )
+    ]
+    endings = _ALSO_PLURAL.get(language, ())
+    # Only Dutch forms compounds with these: "abandonnées" is none.
+    also = [word for word in zipf if word.endswith(endings)] if language == "nl" else endings
+    return sorted({*words, *also})
 
 
 def _is_plural_noun(word: str, base: str, corpora: Path, language: str) -> bool:

@@ -50,7 +50,8 @@ def _singulars(texts: list[str], code: str) -> dict[str, str]:
     # have capitals.
     language = find_language(code)
     adjective = pl.col("text").str.contains(r"^\p{Ll}\S* ") & language.capital_nouns
-    phrases = phrases.with_columns(adjective=adjective, common_noun=False, m=0, f=0, n=0)
+    unknown = dict.fromkeys(("common_noun", "countable", "maybe_neuter", "neuter"), False)
+    phrases = phrases.with_columns(adjective=adjective, **unknown, m=0, f=0, n=0)
     forms = dictionary_forms(phrases, language)
     return {text: form for text, form in zip(texts, forms["singular"], strict=True) if form}
 

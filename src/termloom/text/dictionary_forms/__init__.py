@@ -15,6 +15,11 @@ PHRASES = pl.Schema(
         "text": pl.String,
         "adjective": pl.Boolean,  # its first word is one
         "common_noun": pl.Boolean,  # its uses suggest that it is no name, whatever its capitals
+        "countable": pl.Boolean,  # its acronym has a plural, so it is certainly no name
+        # This spelling often follows an article of a neuter singular: "beim", which a masculine
+        # noun takes too, or "das".
+        "maybe_neuter": pl.Boolean,
+        "neuter": pl.Boolean,
         # How many uses of the term, in any spelling, allow each gender.
         **dict.fromkeys("mfn", pl.Int64),
     }

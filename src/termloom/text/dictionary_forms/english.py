@@ -20,7 +20,7 @@ _PLURAL_ENDING = r"(?:[sai]|ae|[mr]en|xen|ice|eet|eeth|eese)"
 def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.DataFrame:
     texts, core = phrases["text"], pl.col("core")
     found = (
-        phrases.select("text", "common_noun")
+        phrases.select("text", "common_noun", "countable")
         .with_row_index()
         # Two searches are far quicker than one for both.
         .filter(
@@ -34,7 +34,7 @@ def forms(phrases: pl.DataFrame, language: Language, lexicon: Lexicon) -> pl.Dat
     is_name = HEAD.str.contains(r"^\p{Lu}\p{Ll}+$")  # "United Nations"
     # A rare word may be a name even in a heading.
     known = zipf(found["base"].str.to_lowercase(), language.code, ORDINARY) >= ORDINARY
-    is_name &= ~(pl.col("common_noun") & known)
+    is_name &= ~(pl.col("common_noun") & known | pl.col("countable"))
     singulars = found.select(pl.when(~is_name).then(singular)).to_series()
     usual = is_usual_plural(found["head"], lexicon) | is_usual_plural(found["text"], lexicon)
 

@@ -53,6 +53,20 @@ def test_a_plural_in_a_heading_is_made_singular_unless_it_is_a_name(tmp_path):
     assert {"Array Function", "United Nations", "Mary Peters", "United States"} <= headwords
 
 
+def test_a_phrase_with_very_many_uses_and_no_singular_stays_plural():
+    texts = [f"Fund {n} guards its financial interests and its investors." for n in range(20)]
+    assert headword_of("financial interest", texts) == "financial interests"
+    assert headword_of("financial interest", texts[:10]) == "financial interest"
+    assert headword_of("investor", texts) == "investor"
+
+
+def test_references_to_a_heading_do_not_give_a_term_its_capitals(tmp_path):
+    page = tmp_path / "manual.md"
+    references = "".join(f"For step {n}, see the Print Size section.\n\n" for n in range(8))
+    page.write_text(f"# Print Size\n\n{references}We changed the print size there.\n")
+    assert headword_of("print size", page) == "print size"
+
+
 def test_headwords_are_the_same_in_any_order_and_on_spark(spark):
     texts = [
         "Wir sprechen mit dem technischen Leiter. Die Bundesbeauftragte prüft das.",

@@ -81,8 +81,8 @@ def _count(language: Language | None, min_frequency: int, forms: pl.DataFrame) -
     shown = frequency >= min_frequency
     headwords = pl.repeat(None, len(concepts), dtype=pl.String, eager=True)
     if language and shown.any():
-        spelt_out = forms.filter(~forms["acronym"] & pl.Series(shown[of_form]))
-        headwords.scatter(np.flatnonzero(shown), choose_headwords(spelt_out, language))
+        wanted = forms.filter(shown[of_form])
+        headwords.scatter(np.flatnonzero(shown), choose_headwords(wanted, language))
     forms = forms.drop("grammar", "traits")
     long = forms.filter(~pl.col("acronym"))
     # Most concepts have one form, and need none of the choosing.

@@ -5,6 +5,7 @@ from enum import IntFlag
 import numpy as np
 import polars as pl
 
+from termloom.methods.terms.candidates.fixed_plurals import is_fixed_plural
 from termloom.methods.terms.candidates.grammar import Grammar
 from termloom.methods.terms.candidates.traits import Trait
 from termloom.text.dictionary_forms import dictionary_forms
@@ -12,37 +13,36 @@ from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
 from termloom.text.tokens import Flags, Numbers
 
-# A term is used only in the plural if it has this many uses in the plural,
-FEWEST_PLURALS = 5
-# and more than this many for each in the singular, which may be a slip or another word.
-PLURALS_PER_SINGULAR = 50
 # Headings and cross-references put capitals on any word. So a use in running text has more votes
 # than another, and lower case has more than Title Case.
 RUNNING_TEXT_VOTES = 4
 LOWER_CASE_FACTOR = 3
+# Cross-references repeat a heading in running text, so its Title Case counts for less again.
+HEADING_DIVISOR = 5
+# A relative "das" looks like an article, so a spelling is neuter only if cues say so this often.
+FEWEST_NEUTER_CUES = 2
+USES_PER_NEUTER_CUE = 10
+_TITLE_CASE_PHRASE = r"^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+$"
 
 
 def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
     """A headword for each concept, in order.
 
-    `forms` has a `concept`, which is a number, a `spelling`, and the `traits` and `grammar` of each
-    use of it.
+    `forms` has a `concept`, which is a number, a `spelling`, whether that is an `acronym`, and the
+    `traits` and `grammar` of each use of it.
     """
-    forms = _with_tallies(forms, language)
-    forms = forms.with_columns(common_noun=_is_common_noun(forms))
+    # An acronym that takes a plural ending names no single thing, whatever its capitals: "URLs".
+    acronyms = forms.filter(pl.col("acronym") & pl.col("spelling").str.contains(r"\p{Lu}s$"))
+    countable = pl.col("concept").is_in(acronyms["concept"].implode())
+    forms = _with_tallies(forms.filter(~pl.col("acronym")), language)
+    forms = forms.with_columns(countable=countable, common_noun=_is_common_noun(forms))
     forms = forms.hstack(dictionary_forms(forms, language))
-    concept, uses = forms["concept"].to_numpy(), forms["uses"].to_numpy()
-
-    def total(flags: pl.Series) -> Numbers:
-        return np.bincount(concept, uses * flags.to_numpy())[concept]
-
-    plurals, singulars = total(forms["is_plural"]), total(~forms["is_plural"])
-    enough = (plurals >= FEWEST_PLURALS) | (total(forms["usually_plural"]) > 0)
-    only_plural = pl.Series(enough & (plurals > PLURALS_PER_SINGULAR * singulars))
+    only_plural = pl.Series(is_fixed_plural(forms, language))
     wanted = pl.when(only_plural).then("plural").otherwise("singular")
     choices = forms.select(
         "concept",
         "votes",
+        "in_heading",
         headword=pl.coalesce(wanted, "singular", "plural", "text"),
         fit=pl.when(wanted.is_not_null())
         .then(2)
@@ -78,6 +78,8 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
         adjective=count(grammar, Grammar.ADJECTIVE),
         capital=count(grammar, Grammar.SENTENCE_CAPITAL),
         votes=uses + (RUNNING_TEXT_VOTES - 1) * count(running, Trait.CASED),
+        # The other ways to introduce a term have a verb or a punctuation mark just after it.
+        quoted=count(np.where(traits & Trait.CLOSES.value, 0, traits), Trait.INTRODUCED),
         named=count(traits, Trait.NAMED),
         in_heading=count(traits, Trait.IN_HEADING),
         **{letter: count(grammar, Grammar[letter.upper()]) for letter in genders},
@@ -90,12 +92,19 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
     tallies = tallies.with_columns(
         pl.col("adjective") * 2 > pl.col("uses"),
         *(pl.col(letter).sum().over("concept") for letter in genders),
+        **(_neuter_signs() if genders else {}),
     )
     opens = np.flatnonzero(2 * tallies["capital"] > tallies["uses"])
     adjective = tallies["adjective"].to_numpy()
     return tallies.with_columns(
         text=_without_sentence_capital(tallies["spelling"], opens, adjective, language)
     )
+
+
+def _neuter_signs() -> dict[str, pl.Expr]:
+    cues = pl.col("n")
+    often = (cues >= FEWEST_NEUTER_CUES) & (USES_PER_NEUTER_CUE * cues >= pl.col("uses"))
+    return {"maybe_neuter": often, "neuter": often & (cues > pl.col("m"))}
 
 
 def _is_common_noun(tallies: pl.DataFrame) -> Flags:
@@ -127,12 +136,20 @@ def _without_sentence_capital(
 def _vote(choices: pl.DataFrame) -> pl.DataFrame:
     """The best fitting form with the most votes. Case is decided last, so as not to split them."""
     headword, votes = pl.col("headword"), pl.col("votes")
-    totals = choices.group_by("concept", "fit", "headword").agg(votes.sum())
+    totals = choices.group_by("concept", "fit", "headword").agg(pl.sum("votes", "in_heading"))
     is_title = headword.str.contains(r"(?:^|[ -])\p{Lu}\p{Ll}+(?:$|[ -])|\p{Lu}{6}")
+    from_heading = (pl.col("in_heading") > 0) & headword.str.contains(_TITLE_CASE_PHRASE)
+    case_votes = (
+        pl.when(from_heading)
+        .then(votes / HEADING_DIVISOR)
+        .when(is_title)
+        .then(votes)
+        .otherwise(LOWER_CASE_FACTOR * votes)
+    )
     return (
         totals.with_columns(
             in_any_case=votes.sum().over("concept", "fit", headword.str.to_lowercase()),
-            votes=pl.when(is_title).then(votes).otherwise(LOWER_CASE_FACTOR * votes),
+            votes=case_votes,
         )
         .sort("concept", "fit", "in_any_case", "votes", "headword", descending=True)
         .filter(pl.col("concept").is_first_distinct())

@@ -183,7 +183,8 @@ def _headwords(links: pl.DataFrame, language: Language) -> pl.DataFrame:
     if pairs.is_empty():
         return pairs.with_columns(headword=pl.lit(None, pl.String))
     numbered = forms.with_columns(concept=pl.struct(_PAIR).rle_id().cast(pl.Int64))
-    chosen = pairs.with_columns(headword=choose_headwords(numbered, language))
+    headwords = choose_headwords(numbered.with_columns(acronym=False), language)
+    chosen = pairs.with_columns(headword=headwords)
     # A borrowed word need not follow the language's rules: the German "Merge" is no plural.
     borrowed = typical.filter(pl.col("copied").mean().over(_PAIR) > 1 / 2)
     seen = borrowed.group_by(_PAIR).agg(seen=pl.col("spelling").str.to_lowercase().unique())
