@@ -85,7 +85,7 @@ PHRASE = {
     **{"plural_modifier": 8, "identifier": 3, "coded": 10, "counted": 2},
 }
 PARTS = {
-    "specificity": [0.4 * 2, 0.3 * 1, 0],
+    "specificity": [0.4 * 2, 0.3 * 1, 0, 0],
     "subject": [3 * 0.3, -0.4 * 0.3 * 3.0445],
     "usage": [0.3 * 3.0445, -0.5 * (1 / 21 - 0.5), 0.2 * log(4), 0.25 * log(6)],
     "cohesion": [0.25 * (3.0445 - 4 + 2), -1.25 * 0.2],
@@ -109,7 +109,9 @@ def parts_of(signal, candidate):
 def test_every_weight_worked_by_hand():
     for signal in SIGNALS:
         assert parts_of(signal, PHRASE) == approx(PARTS[signal], abs=1e-4), signal
-    assert parts_of("specificity", PHRASE | {"words": 1})[2] == approx(-0.6 * 0.8)
+    assert parts_of("specificity", PHRASE | {"words": 1})[2:] == approx([-0.6 * 0.8, 0])
+    everyday = PHRASE | {"words": 1, "familiarity": 2.2}
+    assert parts_of("specificity", everyday)[2:] == approx([-0.6 * 2.2, -0.5 * 1.2])
 
 
 def test_the_registry_declares_the_signals():

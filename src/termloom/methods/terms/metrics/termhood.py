@@ -43,6 +43,8 @@ SIGNALS: dict[str, list[tuple[float, nw.Expr]]] = {
         (0.3, nw.col("least_keyness")),
         # A phrase of everyday words may be a term, but one such word seldom is.
         (-0.6, _single * nw.col("familiarity")),
+        # Frequency would else lift the commonest words of all: "value", "Zweck".
+        (-0.5, _single * (nw.col("familiarity") - 1).clip(lower_bound=0.0)),
     ],
     # Word vectors say most about a rare term. A frequent one has better evidence.
     "subject": [(3.0, _likeness), (-0.4, _likeness * _log_frequency)],
