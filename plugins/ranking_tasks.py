@@ -14,8 +14,7 @@ from termloom.errors import TermloomError
 from termloom.pipeline.tasks import Tasks
 
 _FOLDER = "tasks"
-# "null" is how Airflow's API names the state of a task that waits for those before it.
-_UNFINISHED = ["null", "scheduled", "queued", "running", "restarting", "up_for_retry"]
+_FINISHED = ("success", "failed", "upstream_failed", "skipped", "removed")
 
 
 def remembered_corpora(home: Home) -> list[str]:
@@ -40,9 +39,11 @@ def with_tasks_in_use(home: Home, name: str, tasks: Tasks) -> Tasks:
 
 
 def _is_refreshing(name: str) -> bool:
-    from airflow.sdk.execution_time.task_runner import RuntimeTaskInstance
+    from airflow.sdk.execution_time import task_runner
 
-    try:
-        return RuntimeTaskInstance.get_ti_count(refresh_job(name), states=_UNFINISHED) > 0
-    except Exception:  # only the DAG processor and a task can ask; keeping a task is always safe
+    # Only the DAG processor and a task can ask Airflow. Elsewhere it is safe to keep the tasks.
+    if not hasattr(task_runner, "SUPERVISOR_COMMS"):
         return True
+    # `get_ti_count` would fetch less, but Airflow 3.3's DAG processor cannot decode its answer.
+    runs = task_runner.RuntimeTaskInstance.get_task_states(refresh_job(name))
+    return any(state not in _FINISHED for tasks in runs.values() for state in tasks.values())

@@ -34,7 +34,8 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group("platform" if waits else "library"))
         # Some tests take a fixture's name as a parameter, and ask for it only then.
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        if any(name in SERVER_FIXTURES for name in [*item.fixturenames, *parameters]):
+        names = {*item.fixturenames, *(value for value in parameters if isinstance(value, str))}
+        if names.intersection(SERVER_FIXTURES):
             item.add_marker(pytest.mark.server)
 
 

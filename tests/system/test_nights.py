@@ -11,6 +11,7 @@ from termloom.services.refreshes import Api, Refresh
 from termloom.store.lake import Lake
 from termloom.store.mongo import open_corpus
 from tests.changing_corpus import ChangingCorpus
+from tests.waiting import until
 
 NAME = "nightly"
 DAG = f"dags/termloom_refresh_{NAME}"
@@ -66,6 +67,9 @@ def test_each_night_equals_a_rebuild_whatever_happens_to_the_corpus_file(platfor
 
 def test_add_takes_over_no_old_data_and_remove_deletes_it(platform, corpus, hdfs_url):
     airflow = platform.services.airflow
+    # Now that its run has ended, the DAG of the renamed file goes.
+    api = Api(airflow)
+    until(lambda: airflow.reread_corpora() or api.call("GET", DAG)["is_stale"], pause=3)
     done = platform.run("add", NAME, corpus.folder, check=False)
     assert done.returncode == 2
     assert f"termloom remove {NAME}" in done.stderr
@@ -74,5 +78,5 @@ def test_add_takes_over_no_old_data_and_remove_deletes_it(platform, corpus, hdfs
     with open_corpus(platform.mongo_uri, NAME) as database:
         assert database.list_collection_names() == []
     assert not Lake(f"{hdfs_url}/lake", NAME).holds_data()
-    assert not Api(airflow).call("GET", f"{DAG}/dagRuns").get("dag_runs")
+    assert not api.call("GET", f"{DAG}/dagRuns").get("dag_runs")
     assert (corpus.folder / "steady.txt").exists()

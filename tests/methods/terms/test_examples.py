@@ -3,7 +3,7 @@
 from functools import partial
 
 from termloom.engines.local import LocalEngine
-from termloom.glossary.extracted import extracted_articles
+from termloom.glossary.extracted_glossary import ExtractedGlossary
 from termloom.methods.terms.options import ExtractOptions
 from termloom.pipeline.extract import extract_terms
 from termloom.sources import documents_from_texts
@@ -27,7 +27,9 @@ def test_sentences_come_before_all_else_and_code_is_never_shown():
     result = extract_terms(partial(documents_from_texts, TEXTS), ExtractOptions.parse({}), engine)
     examples = {
         article.entry.headword: [context.sentence for context in article.contexts]
-        for article in extracted_articles(result.evidence, engine.collect(result.rows), 10)
+        for article in ExtractedGlossary.of(result.evidence, engine.collect(result.rows)).articles(
+            10
+        )
     }
     assert examples["heat pump"] == [BEST, PLAIN]
     assert examples["rotor"] == []
