@@ -125,7 +125,7 @@ def test_tabs_paging_and_search_survive_a_reload(page):
     frame.get_by_role("link", name="C-value").click()
     expect(frame.locator("#metrics [aria-current]")).to_have_text("C-value")
     top = page.request.get(f"/termloom/api/corpora/{NAME}/terms?metric=c_value").json()["rows"]
-    expect(frame.locator(".term")).to_have_text([row["term"] for row in top])
+    expect(frame.locator(".term")).to_have_text([row["headword"] for row in top])
 
     frame.get_by_role("link", name="Next").click()
     expect(frame.locator(".place").first).to_have_text("51")

@@ -1,7 +1,7 @@
 """A run's keywords and collocations: how they are stored, and reading them from an index."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 from pymongo import IndexModel
@@ -33,6 +33,7 @@ class Listing:
     metric: str
     rows: list[Document]
     total: int | None = None  # the rows on all pages; None for pairs, which are slow to count
+    word_forms: Sequence[str] = ()  # of the word that was looked up
 
 
 def pair_layout(leading_frequency: int) -> Layout:
@@ -55,14 +56,15 @@ def read_collocates(
     limit: int = 20,
 ) -> Listing:
     """The best pairs of a word, or with no word those of the corpus, ranked from 1."""
+    forms: list[str] = []
 
     def read(collection: Collection[Document], summary: Document) -> tuple[None, list[Document]]:
         if word.strip():
             form, key = form_and_key(word, find_language(summary["language"]))
             inflected = runs.collection(collection.database, summary["run_id"], WORD_FORMS)
             listed = inflected.find_one({"_id": key})
-            query = collocates_query(listed["forms"] if listed else [form, key], direction)
-            found = collection.find(query, PAIR_FIELDS).sort("_id")
+            forms[:] = listed["forms"] if listed else [form, key]
+            found = collection.find(collocates_query(forms, direction), PAIR_FIELDS).sort("_id")
         else:
             leading = {
                 "frequency": {"$gte": summary["leading_frequency"]},
@@ -71,7 +73,7 @@ def read_collocates(
             found = collection.find(leading, PAIR_FIELDS, hint=[("rank", 1)]).sort("rank")
         return None, [row | {"rank": rank} for rank, row in enumerate(found.limit(limit), 1)]
 
-    return _listing(uri, corpus_name, "collocations", metric, read)
+    return replace(_listing(uri, corpus_name, "collocations", metric, read), word_forms=forms)
 
 
 def read_keywords(
