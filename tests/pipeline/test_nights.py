@@ -49,15 +49,15 @@ class Nightly:
         self.assert_equals_a_rebuild()
         return changes
 
-    def published(self):
+    def published(self, schema=TERMS):
         with self.stored.database() as database:
-            return pl.DataFrame(list(database.termhood.find()), TERMS)
+            return pl.DataFrame(list(database.termhood.find()), schema)
 
     def assert_equals_a_rebuild(self):
         with warnings.catch_warnings(action="ignore"):
             rebuilt = termloom.extract(self.corpus.folder, **self.corpus.settings)
         assert len(rebuilt)
-        assert_frame_equal(self.published(), rebuilt, abs_tol=1e-6)
+        assert_frame_equal(self.published(rebuilt.schema), rebuilt, abs_tol=1e-6)
         order, engine = ["doc", "part"], self.run.engine
         documents = table(self.corpus.folder, **self.corpus.settings).sort(order).drop("id")
         assert engine.collect(self.run.load("documents")).sort(order).drop("id").equals(documents)
