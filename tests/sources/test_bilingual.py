@@ -308,3 +308,20 @@ def test_formatting_codes_never_change_the_words(words, codes):
 def test_placeholders_never_take_the_words_around_them(middle):
     shown = without_placeholders(f"brake cable {middle} wheel nut")
     assert re.fullmatch("brake cable .* ?wheel nut", shown)
+
+
+def test_a_title_and_a_notes_sheet_beside_a_bitext_with_no_header_are_not_its_text(tmp_path):
+    import xlsxwriter
+
+    units = [
+        ("The pump is in the cellar of the house.", "La bomba está en el sótano de la casa."),
+        ("The valve is closed when it is cold.", "La válvula se cierra cuando hace frío."),
+        ("The tank is filled with hot water.", "El depósito se llena con agua caliente."),
+    ]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet("Units")
+        for place, row in enumerate([["Exported translations"], *units]):
+            sheet.write_row(place, 0, row)
+        book.add_worksheet("Notes").write(0, 0, "These rows were exported from the old system.")
+    assert texts(tmp_path / "a.xlsx") == [english for english, _ in units]
+    assert [file.source for file in reading(tmp_path / "a.xlsx").set_aside] == ["a.xlsx/Notes"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from termloom.sources.bilingual.tables import language_header, table_columns, unheaded_columns
 from termloom.sources.columns import (
@@ -59,10 +59,12 @@ def grid_records(
     columns: Columns | None = None
     if place is None:
         place = _unnamed_header(rows)
-        if columns := _aligned_by_content(rows, content):
+        if columns := aligned_by_content(rows, content):
             place = None
     header = [] if place is None else rows[place]
     start = 0 if place is None else place + 1
+    if columns:
+        start = len(list(takewhile(_is_title, rows[:HEADER_ROWS])))
     names = _names(header or [""] * max(map(len, rows)))
     sample = [dict(zip(names, row, strict=False)) for row in rows[start:]]
     if not columns and place is None and not wanted:
@@ -82,7 +84,7 @@ def grid_records(
         yield from columns.records(dict(zip(names, row, strict=False)), number, line)
 
 
-def _aligned_by_content(rows: Sequence[Cells], content: Content) -> Columns | None:
+def aligned_by_content(rows: Sequence[Cells], content: Content) -> Columns | None:
     """A text beside its translation, with no header. Its first row may look like one."""
     names = _names([""] * max(map(len, rows)))
     sample = [dict(zip(names, row, strict=False)) for row in rows if _filled(row) > 1]
@@ -106,6 +108,10 @@ def _filled(row: Cells) -> int:
 
 def _are_labels(row: Cells) -> bool:
     return all(words_in(cell[:200]) <= _LABEL_WORDS and not cell.endswith(".") for cell in row)
+
+
+def _is_title(row: Cells) -> bool:
+    return _filled(row) == 1 and _are_labels(row)
 
 
 def _is_data(row: Cells) -> bool:

@@ -1,7 +1,7 @@
 """Excel workbooks. Each sheet is a table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import accumulate, pairwise
 from zipfile import ZipFile
@@ -12,7 +12,7 @@ import polars as pl
 from termloom.sources import formats, limits
 from termloom.sources.archives import open_zip, read_member
 from termloom.sources.columns import SAMPLE_ROWS
-from termloom.sources.header_detection import grid_records, named_header
+from termloom.sources.header_detection import aligned_by_content, grid_records, named_header
 from termloom.sources.records import Content, Record, UnreadableError
 
 _FILLED_CELL = re.compile(rb'(<(?:\w+:)?c [^>]*?\br=")([A-Z]+)(\d+)("[^>]*(?<!/)>)')
@@ -38,6 +38,9 @@ def read(content: Content) -> Iterator[Record]:
         name: list(filter(any, table.head(SAMPLE_ROWS).rows())) for name, table in sheets.items()
     }
     headed = {name for name, rows in heads.items() if named_header(rows, wanted) is not None}
+    if len(sheets) > 1:
+        unheaded = (name for name in sheets if name not in headed and heads[name])
+        headed |= {name for name in unheaded if _is_aligned(heads[name], content)}
     for name, table in sheets.items():
         if headed and name not in headed:  # most likely notes about the other sheets
             fault = "unlike other sheets, it has no known column; name one with --text-column"
@@ -49,6 +52,13 @@ def read(content: Content) -> Iterator[Record]:
         yield from (r._replace(member=name) for r in records) if len(sheets) > 1 else records
     if not sheets:
         yield Record()
+
+
+def _is_aligned(rows: Sequence[Sequence[str]], content: Content) -> bool:
+    try:
+        return aligned_by_content(rows, content) is not None
+    except UnreadableError:  # it has no side in our language, which reading the sheet will say
+        return True
 
 
 def _compact_workbook(content: Content) -> bytes:
