@@ -22,7 +22,7 @@ test: $(INSTALLED) browser ## run the tests; ARGS= goes to pytest
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 test-quick: $(INSTALLED) ## run the tests that need no server, browser, fresh install or large corpus
-	$(BIN)/pytest -n 2 --dist worksteal -m "not server and not slow and not faults" $(ARGS)
+	POLARS_MAX_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal -m "not server and not slow and not faults" $(ARGS)
 
 test-installs: $(INSTALLED) ## also run review and the platform from a wheel and a git URL
 	TERMLOOM_TEST_INSTALLS=1 $(BIN)/pytest tests/test_packaging.py $(ARGS)

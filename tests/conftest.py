@@ -1,5 +1,6 @@
 """Real services, each started on first use and shared by the whole test session."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -28,15 +29,26 @@ os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:Reserved
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """`make test` has two workers. One takes the tests that run Airflow, which often wait."""
+    """`make test` has two workers, with about equal work. Only one of them runs Airflow."""
     for item in items:
-        waits = item.path.parent.name in ("system", "cluster")
-        item.add_marker(pytest.mark.xdist_group("platform" if waits else "library"))
         # Some tests take a fixture's name as a parameter, and ask for it only then.
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
         names = {*item.fixturenames, *(value for value in parameters if isinstance(value, str))}
         if names.intersection(SERVER_FIXTURES):
             item.add_marker(pytest.mark.server)
+        if "shared_data" in names:
+            item.add_marker(pytest.mark.slow)
+        folder = item.path.relative_to(ROOT / "tests").parts[0]
+        needs_server = item.get_closest_marker("server")
+        is_plain = folder in ("glossary", "methods", "sources") and not needs_server
+        with_airflow = is_plain or folder in ("system", "cluster")
+        item.add_marker(pytest.mark.xdist_group("platform" if with_airflow else "library"))
+
+
+def pytest_collection_finish():
+    """Spare each garbage collection a search of all the modules that the tests have imported."""
+    gc.freeze()
+    gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session")
