@@ -18,6 +18,7 @@ def published(stored):
 
 
 def press(page, button, said):
+    page.wait_for_load_state()  # a button does nothing until the page's script has arrived
     page.get_by_role("button", name=button, exact=True).click()
     expect(page.locator("#said")).to_contain_text(said)
 
@@ -91,7 +92,8 @@ def test_the_cursor_follows_undo_and_back(visit):
     expect(page.locator("#queue .status")).to_have_text(
         ["Undecided", "Accepted"] + ["Undecided"] * 3
     )
-    page.keyboard.type("j\n")
+    with page.expect_navigation():
+        page.keyboard.type("j\n")
     press(page, "Reject", "Rejected")
     page.go_back()
     expect(page.locator("#queue .status")).to_have_count(3)
@@ -104,7 +106,8 @@ def test_the_cursor_follows_undo_and_back(visit):
     expect(page.get_by_label("Review status")).to_have_value("undecided")
 
     page = visit("")
-    page.keyboard.type("jj\n")
+    with page.expect_navigation():
+        page.keyboard.type("jj\n")
     expect(page.locator("h1")).to_contain_text(keys[2])
     page.go_back()
     expect(page.locator(".current")).to_have_attribute("data-key", keys[2])
