@@ -19,6 +19,8 @@ from termloom.store.lake import FOLDER, replace_table
 OUR_ERROR = re.compile(r"^termloom\.errors\.(\w+): (.+)", re.MULTILINE)
 MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
 FULL_DISK = re.compile(r"No space left on device|DiskOutOfSpace|QuotaExceeded")
+# The line that follows the indented frames of a Python traceback.
+RAISED = re.compile(r"Traceback \(most recent call last\):\n(?: .*\n)+(\S.*)")
 INSTALL_ADVICE = (
     "install this release of Termloom in the executors' Python, as docs/clusters.md shows"
 )
@@ -67,5 +69,10 @@ def explained(failure: Exception) -> TermloomError:
         return UnavailableError("the lake's disk or Spark's own is full; free some space")
     if "StatusCode.UNAVAILABLE" in text or "RETRIES_EXCEEDED" in text:
         return UnavailableError("Spark stopped answering; start it again")
+    # Of chained exceptions, the last one is that which ended the work.
+    if raised := RAISED.findall(text):
+        return UnavailableError(
+            f"a Spark executor crashed with {raised[-1][:300]}; see the task's log, then try again"
+        )
     cause = " ".join(text.partition("JVM stacktrace")[0].split())[:300]
     return UnavailableError(f"Spark failed ({cause}); see the task's log, then try again")

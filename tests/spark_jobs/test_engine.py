@@ -6,6 +6,7 @@ import pytest
 from filelock import FileLock
 from pyspark.errors import PySparkException
 
+from termloom.engines.single_task import in_single_task
 from termloom.errors import TermloomError, UnavailableError
 from termloom.spark_jobs.engine import LakeEngine, explained
 
@@ -25,6 +26,20 @@ def test_a_table_is_replaced_only_by_a_whole_one(spark, tmp_path):
     error = explained(caught.value)
     assert type(error) is TermloomError
     assert "executors have no module a_module_that_executors_lack; install" in str(error)
+
+
+def test_a_crash_in_an_executor_is_named_by_its_exception(spark, tmp_path):
+    def crash(word):
+        try:
+            return {}[word]
+        except KeyError as error:
+            raise ValueError(f"no count of {word}\nin this table") from error
+
+    with pytest.raises(PySparkException) as caught:
+        in_single_task(crash, "pump", LakeEngine(spark), str(tmp_path / "lock"))
+    error = explained(caught.value)
+    assert isinstance(error, UnavailableError)
+    assert str(error).startswith("a Spark executor crashed with ValueError: no count of pump; ")
 
 
 def test_an_unknown_failure_is_one_line_and_worth_a_retry():
