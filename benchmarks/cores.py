@@ -1,4 +1,4 @@
-"""The paper's four stages on a warm Spark, on all cores and on one."""
+"""The paper's four stages, all distributed, on a warm Spark: on all cores and on one."""
 
 import os
 from contextlib import contextmanager
@@ -12,9 +12,9 @@ from benchmarks.spark import COLUMNS, row, time_stages
 def main(data, documents=25_000):
     with TemporaryDirectory() as folder:
         source = write_jsonl(abstracts(data, documents), Path(folder) / "abstracts.jsonl")
-        free = time_stages(source)
+        (free,) = time_stages(source, 0)
         with _on_one_core():
-            pinned = time_stages(source)
+            (pinned,) = time_stages(source, 0)
     ratios = [one / every for one, every in zip(pinned, free, strict=True)]
     print_table(
         [f"Cores, {documents:,} abstracts", *COLUMNS],

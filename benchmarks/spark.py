@@ -2,19 +2,17 @@
 
 import json
 import os
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from timeit import timeit
 
 from benchmarks.harness import abstracts, measure, peer, print_table, started, write_jsonl
 from termloom.engines.local_spark import one_machine_settings, submit_environment
 from termloom.pipeline.changed_files import ingest_changes
 from termloom.pipeline.corpus import Corpus
-from termloom.pipeline.preprocess import preprocess
-from termloom.pipeline.run import Run
-from termloom.pipeline.score import score
+from termloom.pipeline.run import SINGLE_TASK_WORDS, Run
+from termloom.pipeline.stages import run_stage
 from termloom.services.mongodb import MongoDB
 from termloom.services.spark import Spark
 from termloom.spark_jobs.job import spark_engine
@@ -29,11 +27,12 @@ def main(data, documents=25_000):
     with TemporaryDirectory() as folder:
         source = write_jsonl(abstracts(data, documents), Path(folder) / "abstracts.jsonl")
         theirs = _spacy_in_a_udf(source)
-        ours = time_stages(source)
+        ours, distributed = time_stages(source, SINGLE_TASK_WORDS, 0)
     print_table(
         [f"{documents:,} abstracts", *COLUMNS],
         [
             row("Termloom", ours),
+            row("Termloom, every stage distributed", distributed),
             ["spaCy in a UDF", f"{theirs:.1f} s", *[""] * 4],
             ["Ratio", f"{theirs / ours[0]:.1f}×", *[""] * 4],
         ],
@@ -44,8 +43,8 @@ def row(name, seconds):
     return [name, *(f"{each:.1f} s" for each in (*seconds, sum(seconds)))]
 
 
-def time_stages(source):
-    """The median seconds of each stage, with no cache and with its MongoDB writes."""
+def time_stages(source, *single_task_words):
+    """For each limit on single tasks, the seconds of each stage, with no cache."""
     corpus = Corpus(name="pubmed", sources=[str(source)])
     with (
         TemporaryDirectory() as folder,
@@ -55,11 +54,15 @@ def time_stages(source):
     ):
         run = Run(corpus, "timed", Lake(folder, corpus.name), mongo.uri, engine=engine)
         ingest_changes(run)
-        stages = [preprocess, *(partial(score, metric_name=name) for name in METRICS)]
-        seconds = [
-            [timeit(partial(stage, run), "gc.enable()", number=1) for stage in stages]
-            for _ in range(WARM_UPS + RUNS)
-        ]
+        return [_medians(replace(run, single_task_words=words)) for words in single_task_words]
+
+
+def _medians(run):
+    stages = [["preprocess"], *(["score", name] for name in METRICS)]
+    seconds = [
+        [run_stage(run, *stage)["stage_seconds"] for stage in stages]
+        for _ in range(WARM_UPS + RUNS)
+    ]
     return [*map(median, zip(*seconds[WARM_UPS:], strict=True))]
 
 

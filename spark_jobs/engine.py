@@ -12,6 +12,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom import errors
+from termloom.engines.batches import write_parquet
 from termloom.engines.spark import SparkEngine, comes_from_python
 from termloom.errors import TermloomError, UnavailableError
 from termloom.store.lake import FOLDER, replace_table
@@ -55,7 +56,7 @@ class LakeEngine(SparkEngine):
 def _write_part(folder: Path, rows: pl.DataFrame) -> pl.DataFrame:
     name = f"part-{uuid4().hex}.parquet"
     folder.mkdir(parents=True, exist_ok=True)
-    rows.write_parquet(folder / name, compression="snappy", statistics=False)
+    write_parquet(rows, folder / name)
     return pl.DataFrame({"file": [name]})
 
 

@@ -1,7 +1,7 @@
 """A night stores only its new text, and its pages show what those of a rebuild would."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 from time import sleep
 
@@ -9,9 +9,9 @@ import pytest
 
 import termloom
 from termloom.engines.local import LocalEngine
-from termloom.pipeline import run as run_module
 from termloom.pipeline.examples import StoredExamples
 from termloom.pipeline.publish import publish
+from termloom.pipeline.run import SINGLE_TASK_WORDS
 from termloom.pipeline.stages import run_stage
 from termloom.store import runs
 from termloom.store.concordance import read_lines
@@ -41,8 +41,9 @@ def stored(mongo_uri, tmp_path):
     return Stored(mongo_uri, tmp_path / "the lake [2] 100%20{a,b}")
 
 
-def refresh(stored, folder, **settings):
+def refresh(stored, folder, single_task_words=SINGLE_TASK_WORDS, **settings):
     run = stored.start(f"r{next(_numbers):03}", sources=[str(folder)], language="en", **settings)
+    run = replace(run, single_task_words=single_task_words)
     for stage in STAGES:
         run_stage(run, *stage.split())
     pass_checks(run)
@@ -101,35 +102,59 @@ def test_deleted_text_leaves_mongodb_at_once_if_one_run_is_kept(stored, folder):
     assert shown(stored) == rebuilt(stored, folder)
 
 
-@pytest.mark.parametrize("single_task_words", [0, run_module.SINGLE_TASK_WORDS])
-def test_spark_stores_the_same_in_one_task_or_in_many(
-    stored, folder, spark, monkeypatch, single_task_words
-):
+@pytest.mark.parametrize("single_task_words", [0, SINGLE_TASK_WORDS])
+def test_spark_stores_the_same_in_one_task_or_in_many(stored, folder, spark, single_task_words):
     from termloom.spark_jobs.engine import LakeEngine
 
-    monkeypatch.setattr(run_module, "SINGLE_TASK_WORDS", single_task_words)
     refresh(stored, folder)
     save(folder, "new.txt", f"{DEFINING} The quiet zone (QZ) is small.")
     stored.engine = LakeEngine(spark)
-    run = refresh(stored, folder)
+    run = refresh(stored, folder, single_task_words)
     assert shown(stored) == rebuilt(stored, folder)
-    assert run.perform(lambda run: run.engine.in_process, 1, "probe") == bool(single_task_words)
-    on_hdfs = replace(run, lake=replace(run.lake, root="hdfs://localhost/lake"))
-    assert not on_hdfs.perform(lambda run: run.engine.in_process, 1, "probe")
+    assert is_single_task(run) == bool(single_task_words)
+
+
+@dataclass
+class Elsewhere(LocalEngine):
+    """An engine whose tasks are not in this process, as far as a run can tell."""
+
+    partitions: int = 2
+    in_process = False
+
+
+def is_single_task(run, **how):
+    return run.perform(lambda run: run.engine.in_process, "probe", **how)
+
+
+def test_only_a_corpus_that_is_known_to_be_small_runs_as_one_task(stored, tmp_path):
+    text = "\n\n".join([DEFINING] * 3_000)  # of several passages
+    save(tmp_path, "long.txt", text)
+    run = stored.start("r", sources=[str(tmp_path / "long.txt")])
+    assert not is_single_task(run.on(Elsewhere()))
+    assert run_stage(run, "ingest")["characters"] == pytest.approx(len(text), rel=0.001)
+
+    run = replace(run, engine=Elsewhere(), single_task_words=50_000)
+    assert is_single_task(run)
+    assert is_single_task(run, long=True)
+    assert is_single_task(run.on(Elsewhere(partitions=8)))
+    assert not is_single_task(run.on(Elsewhere(partitions=8)), long=True)
+    assert not is_single_task(replace(run, single_task_words=30_000))
+    assert not is_single_task(
+        replace(run, options=run.corpus.model_copy(update={"language": "zh"}))
+    )
+    assert not is_single_task(replace(run, lake=replace(run.lake, root="hdfs://localhost/lake")))
 
 
 def test_a_retry_waits_for_the_task_that_a_killed_attempt_left(stored):
-    class Elsewhere(LocalEngine):
-        in_process = False
-
     def work(run):
         events.append("begins")
         sleep(0.1)
         events.append("ends")
 
     events, run = [], stored.start("r").on(Elsewhere())
+    stored.ingest(run, [DEFINING], characters=len(DEFINING))
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda _: run.perform(work, 1, "score"), range(2)))
+        list(pool.map(lambda _: run.perform(work, "score"), range(2)))
     assert events == ["begins", "ends"] * 2
 
 

@@ -1,7 +1,9 @@
-"""Cutting passages into batches that fill a core without filling memory, and typing results."""
+"""Batches of rows: cutting them to fill a core but not the memory, typing and writing them."""
 
 from itertools import pairwise
 from math import ceil
+from pathlib import Path
+from typing import IO
 
 import numpy as np
 import polars as pl
@@ -25,3 +27,8 @@ def conform(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
 def stack(tables: list[pl.DataFrame], schema: pl.Schema) -> pl.DataFrame:
     """The tables, which have this schema, as one."""
     return pl.concat(tables) if tables else schema.to_frame()
+
+
+def write_parquet(table: pl.DataFrame, file: Path | IO[bytes]) -> None:
+    # Tables are read whole, so statistics would only cost time.
+    table.write_parquet(file, compression="snappy", statistics=False)

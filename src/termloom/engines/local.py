@@ -11,7 +11,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom.engines import BatchFunction, Task
-from termloom.engines.batches import by_characters, conform, stack
+from termloom.engines.batches import by_characters, conform, stack, write_parquet
 from termloom.engines.memory import within_memory
 from termloom.progress import tracked
 
@@ -80,7 +80,7 @@ class LocalEngine:
             files.rm(folder, recursive=True)
         files.makedirs(folder, exist_ok=True)
         with files.open(f"{folder}/part-0.parquet", "wb") as file:
-            table.write_parquet(file)
+            write_parquet(table, file)
 
     def map_batches(
         self,

@@ -20,7 +20,7 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StructType
 
 from termloom.engines import BatchFunction, Task, arrow_shuffle
-from termloom.engines.batches import by_characters
+from termloom.engines.batches import by_characters, conform
 
 # A worker holds only one batch in memory, so batches can be large. That is faster, because a word
 # that repeats within a batch costs almost nothing.
@@ -160,7 +160,7 @@ def _map(native: Any, function: Stream, schema: pl.Schema) -> nw.LazyFrame:
 
     def stream(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         for table in function(table for table in earlier(batches) if len(table)):
-            yield table.select(schema.names()).cast(schema)
+            yield conform(table, schema)
 
     def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         _reduce_garbage_collection()

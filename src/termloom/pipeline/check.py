@@ -24,8 +24,6 @@ from termloom.store.translations import UNITS
 from termloom.store.views import CANDIDATES, TRANSLATIONS
 
 log = logging.getLogger(__name__)
-# The words are not counted yet when the documents are checked. Compressed, each takes about this.
-_BYTES_FOR_A_WORD = 2
 
 
 @dataclass(frozen=True)
@@ -76,8 +74,7 @@ def _documents(database: Database, run: Run) -> dict[str, Measurements]:
             accept_loss=run.full,
         )
 
-    words = run.lake.table_bytes(run.id, "documents") // _BYTES_FOR_A_WORD
-    return {"documents": run.perform(measure, words, "check_documents")}
+    return {"documents": run.perform(measure, "check_documents")}
 
 
 def _results(run: Run) -> dict[str, Measurements]:
@@ -85,7 +82,7 @@ def _results(run: Run) -> dict[str, Measurements]:
         with open_corpus(run.mongo_uri, run.corpus.name) as database:
             return _measure_results(database, run)
 
-    return run.perform(measure, run.result(Preprocessed).words, "check_scores")
+    return run.perform(measure, "check_scores")
 
 
 def _measure_results(database: Database, run: Run) -> dict[str, Measurements]:

@@ -20,7 +20,7 @@ from termloom.methods.word_lists import WordLists
 from termloom.sources.files import distinct, find_files
 
 # Raise this when the same file gives other documents.
-READING_VERSION = 2
+READING_VERSION = 3
 # Raise this when the same passage gives other occurrences, or other rows of a segment's indexes.
 TAGGING_VERSION = 3
 

@@ -27,6 +27,7 @@ class Ingested(StageResult):
     superseded: int = 0  # PubMed records that a later one revised or deleted
     empty_files: dict[str, int] = field(default_factory=dict)  # how many of `empty` each file has
     other_languages: OtherLanguages | None = None  # what was left out for its language
+    characters: int | None = None  # of all that was read; a lake of format 1 does not say
 
     @property
     def warnings(self) -> list[str]:
@@ -58,5 +59,6 @@ def save_reading(workspace: Workspace, found: Reading) -> Ingested:
             superseded=found.superseded,
             empty_files=found.empty_files,
             other_languages=found.other_languages,
+            characters=found.characters,
         )
     )

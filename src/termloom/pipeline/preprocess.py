@@ -14,9 +14,10 @@ from termloom.methods.terms.candidates.uses import Uses
 from termloom.methods.terms.contexts import part_of_speech
 from termloom.methods.terms.tables import TERMS
 from termloom.pipeline.reference import load_reference
-from termloom.pipeline.tagging import TaggingCache, confirm_language, tag_documents
+from termloom.pipeline.tagging import TaggingCache, tag_documents
 from termloom.pipeline.word_lists import ReadLists
 from termloom.pipeline.workspace import StageResult, Workspace
+from termloom.text.languages import find_language
 
 CANDIDATE_FIELDS = [name for name in TERMS if name not in ("rank", "score", "normalized")]
 
@@ -41,35 +42,39 @@ def preprocess(
     Term metrics need that. Keywords do not, and are quicker without it. Likewise, `examples` is
     needed only to choose example sentences.
     """
-    options, engine, lists = workspace.options, workspace.engine, workspace.result(ReadLists)
-    confirm_language(workspace)
     base = workspace.earlier(Preprocessed)
-    matcher = replace(Matcher.from_options(options, lists), examples=examples)
+    matcher = Matcher.from_options(workspace.options, workspace.result(ReadLists))
+    matcher = replace(matcher, examples=examples)
     cache = tag_documents(workspace, matcher, None if workspace.full else base)
 
     progress.begin("Counting")
-    uses = _uses(workspace, cache)
+    counted = workspace.perform(partial(_count, cache, base, nesting), "count", long=True)
+    if workspace.persistent and not counted.candidates:  # there would be nothing to publish
+        raise TermloomError("the documents hold no candidate term; check the sources and filters")
+    return workspace.record(counted)
+
+
+def _count(
+    cache: TaggingCache, base: Preprocessed | None, nesting: bool, workspace: Workspace
+) -> Preprocessed:
+    options, uses = workspace.options, _uses(workspace, cache)
     documents, words = uses.totals()
     # A corpus keeps the default minimum frequency of its first run. Otherwise the default would
     # rise as the corpus grows, and terms would vanish.
     default = base.default_min_frequency if base else default_min_frequency(words)
     min_frequency = options.min_frequency or default
-    counts = uses.counts(matcher.language if nesting else None, min_frequency)
-    workspace.save("candidates", with_nesting(counts, engine) if nesting else counts)
+    counts = uses.counts(find_language(options.language_code) if nesting else None, min_frequency)
+    workspace.save("candidates", with_nesting(counts, workspace.engine) if nesting else counts)
     serve = partial(_serve, min_frequency if nesting else None)
-    counted, shown = workspace.perform(serve, words, "preprocess")
-    if workspace.persistent and not counted:  # there would be nothing to publish
-        raise TermloomError("the documents hold no candidate term; check the sources and filters")
-    return workspace.record(
-        Preprocessed(
-            **vars(cache),
-            documents=documents,
-            words=words,
-            candidates=counted,
-            shown=shown,
-            min_frequency=min_frequency,
-            default_min_frequency=default,
-        )
+    candidates, shown = workspace.perform(serve, "candidates")
+    return Preprocessed(
+        **vars(cache),
+        documents=documents,
+        words=words,
+        candidates=candidates,
+        shown=shown,
+        min_frequency=min_frequency,
+        default_min_frequency=default,
     )
 
 

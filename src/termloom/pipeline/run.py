@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Self
 
 import narwhals as nw
@@ -12,11 +13,13 @@ from termloom.engines.local import LocalEngine
 from termloom.engines.single_task import in_single_task
 from termloom.errors import TermloomError
 from termloom.pipeline.corpus import Corpus
+from termloom.pipeline.ingest import Ingested
 from termloom.pipeline.workspace import Outcome, Result, Workspace
 from termloom.sources.tables import with_all_columns
 from termloom.store.lake import FOLDER, Lake
 from termloom.store.results import Layout, write_rows
 from termloom.store.runs import published_run, start_run
+from termloom.text.languages import find_language
 
 # The settings that only ingest reads. They are not stored with the run: a URL may hold a password,
 # and a file may be edited or deleted while the run still needs what it held.
@@ -31,6 +34,8 @@ INGEST_SETTINGS = {
 }
 # At this size the largest stage takes under 2 GB in its executor.
 SINGLE_TASK_WORDS = 10_000_000
+# About how many characters a word takes, with its space if the language has spaces.
+_SPACED_WORD, _UNSPACED_WORD = 6.5, 1.6
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Run(Workspace):
     full: bool = False  # reuse nothing from the base run
     engine: Engine = field(default_factory=LocalEngine)
     quick_checks: bool = False  # start Great Expectations only for a suite that needs it
+    single_task_words: int = SINGLE_TASK_WORDS  # see `perform`
     persistent = True
 
     @property
@@ -56,19 +62,30 @@ class Run(Workspace):
     def on(self, engine: Engine) -> Self:
         return replace(self, engine=engine)
 
-    def perform(self, work: Callable[[Self], Outcome], words: int, name: str) -> Outcome:
+    def perform(self, work: Callable[[Self], Outcome], name: str, *, long: bool = False) -> Outcome:
         """For a small corpus, one Spark executor does all the work on the local engine.
 
         Spark plans, compiles and converts rows for each query, and a stage has many. Up to
-        SINGLE_TASK_WORDS that costs several times as much as the work itself.
+        `single_task_words` that costs more than the work itself.
         """
         # Only Spark's own client goes on writing to HDFS when a DataNode is down. And a user's
         # tagger is a file that the executors may not have.
-        suitable = self.lake.is_folder and not self.corpus.tagger and words <= SINGLE_TASK_WORDS
-        if self.engine.in_process or not suitable:
+        if self.engine.in_process or not self.lake.is_folder or self.corpus.tagger:
+            return work(self)
+        # One task beats distributed queries on two cores. The more cores it would leave idle, the
+        # smaller the corpus must be.
+        share = min(1, 2 / self.engine.partitions) if long else 1
+        if self._estimated_words() > share * self.single_task_words:
             return work(self)
         lock = self.lake.table(self.id, f"{name}.lock").removeprefix(FOLDER)
         return in_single_task(work, self.on(LocalEngine()), self.engine, lock)
+
+    def _estimated_words(self) -> float:
+        ingested = self.find(Ingested)
+        if ingested is None or ingested.characters is None:
+            return inf
+        spaced = find_language(self.corpus.language_code).spaced
+        return ingested.characters / (_SPACED_WORD if spaced else _UNSPACED_WORD)
 
     def earlier(self, kind: type[Result]) -> Result | None:
         return replace(self, id=self.base).find(kind) if self.base else None

@@ -9,7 +9,7 @@ from termloom.pipeline.check import audit, check_documents, check_scores
 from termloom.pipeline.definitions import define_terms
 from termloom.pipeline.examples import store_examples
 from termloom.pipeline.lists import store_collocations, store_keywords
-from termloom.pipeline.preprocess import Preprocessed, preprocess
+from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import Run
 from termloom.pipeline.score import score
@@ -41,8 +41,7 @@ def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
         run.refuse_published()
     began = monotonic()
     if stage in _SINGLE_TASK_STAGES:
-        words, name = run.result(Preprocessed).words, "-".join([stage, *values])
-        result = run.perform(lambda run: STAGES[stage](run, *values), words, name)
+        result = run.perform(lambda run: STAGES[stage](run, *values), "-".join([stage, *values]))
     else:
         result = STAGES[stage](run, *values)
     return vars(result) | {"stage_seconds": round(monotonic() - began, 3)}

@@ -6,6 +6,7 @@ in the same segments: see store/passages.py.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import narwhals as nw
 import polars as pl
@@ -39,32 +40,50 @@ class TaggingCache:
 def tag_documents(
     workspace: Workspace, matcher: Matcher, base: TaggingCache | None
 ) -> TaggingCache:
+    """Save the table `occurrences`. `base` is the cache to build on, if any."""
     engine, documents = workspace.engine, workspace.load("documents")
     if not workspace.persistent:
+        confirm_language(workspace)
         found = find_occurrences(documents, matcher, engine, packed=not engine.in_process)
         workspace.save("occurrences", found)
         return TaggingCache("", [], 0, 0)
 
     fingerprint = tagging_fingerprint(matcher)
-    passages = documents.select("passage").unique()
-    total = fresh = cached = count_rows(passages, engine)
+    base = base if base and base.fingerprint == fingerprint else None
+    total, fresh = workspace.perform(partial(_survey, base), "survey")
     segments: list[str] = []
-    copied = []
-    if base and base.fingerprint == fingerprint:
-        earlier = workspace.load("occurrences", *base.segments)
-        tagged = earlier.drop_nulls("words").select("passage")
-        documents = engine.keep(documents.join(tagged, on="passage", how="anti"))
-        fresh = count_rows(documents.select("passage").unique(), engine)
+    cached, copied = total, []
+    if base:
         stale = base.cached_passages + fresh - total
         # Text that has left the corpus must not stay much longer than the runs that had it.
         limit = min(MAX_SEGMENTS, 2 * workspace.kept_jobs - 1) if stale else MAX_SEGMENTS
         if len(base.segments) >= limit or stale > MAX_STALE_SHARE * total:
-            copied = [earlier.join(passages, on="passage", how="semi")]
+            earlier = workspace.load("occurrences", *base.segments)
+            copied = [earlier.join(documents.select("passage"), on="passage", how="semi")]
         else:
             segments, cached = base.segments, base.cached_passages + fresh
-    found = find_occurrences(documents, matcher, engine, packed=True)
+    found = find_occurrences(_untagged(workspace, base), matcher, engine, packed=True)
     workspace.save("occurrences", nw.concat([found, *copied]) if copied else found)
     return TaggingCache(fingerprint, [*segments, workspace.id], fresh, cached)
+
+
+def _survey(base: TaggingCache | None, workspace: Workspace) -> tuple[int, int]:
+    """Confirm the language, then count the distinct passages, and those still to be tagged."""
+
+    def count(documents: nw.LazyFrame) -> int:
+        return count_rows(documents.select("passage").unique(), workspace.engine)
+
+    confirm_language(workspace)
+    total = count(workspace.load("documents"))
+    return total, count(_untagged(workspace, base)) if base else total
+
+
+def _untagged(workspace: Workspace, base: TaggingCache | None) -> nw.LazyFrame:
+    documents = workspace.load("documents")
+    if base is None:
+        return documents
+    tagged = workspace.load("occurrences", *base.segments).drop_nulls("words").select("passage")
+    return documents.join(tagged, on="passage", how="anti")
 
 
 def find_occurrences(

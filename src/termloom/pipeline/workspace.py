@@ -58,10 +58,11 @@ class Workspace(ABC):
         """How many of the latest jobs keep their results."""
         return 1
 
-    def perform(self, work: Callable[[Self], Outcome], words: int, name: str) -> Outcome:
-        """Do work on the saved tables of a corpus of this many words, wherever that is quickest.
+    def perform(self, work: Callable[[Self], Outcome], name: str, *, long: bool = False) -> Outcome:
+        """Do work on the saved tables, wherever that is quickest.
 
-        `name` tells it from the job's other work, and is the same when it is tried again.
+        `name` tells it from the job's other work, and is the same when it is tried again. Set
+        `long` for work that could keep many cores busy, and that has no other work beside it.
         """
         return work(self)
 

@@ -52,6 +52,7 @@ class Reading:
     left_out: nw.LazyFrame | None  # the dropped passages, and the originals of edited ones
     empty_files: dict[str, int]
     other_languages: OtherLanguages | None
+    characters: int  # of all that was read, including what was left out
 
 
 def select_documents(
@@ -108,4 +109,5 @@ def select_documents(
         nw.concat(left_out) if left_out else None,
         {name: found.empty for name, found in sorted(parsed.outcomes.items()) if found.empty},
         other_languages,
+        sum(outcome.characters for outcome in outcomes),
     )

@@ -24,6 +24,7 @@ class Outcome:
     """What one file gave."""
 
     documents: int = 0
+    characters: int = 0
     empty: int = 0
     citations: int = 0  # records and deletions in PubMed XML
     web_pages: int = 0
@@ -33,17 +34,31 @@ class Outcome:
 
 
 def summarise(parsed: nw.LazyFrame, engine: Engine) -> dict[str, Outcome]:
+    # A document is counted by its first passage. The others only add their characters.
+    text = nw.col("text")
     groups = (
-        parsed.filter(nw.col("part") == 0)
-        .with_columns(empty=nw.col("text") == "", is_page=~nw.col("site").is_null())
-        .group_by("file", "source", "category", "fault", "empty", "deleted", "is_page")
-        .agg(rows=nw.len(), line=nw.col("line").min(), citations=nw.col("pmid").count())
+        parsed.with_columns(
+            is_first=nw.col("part") == 0,
+            empty=text == "",
+            is_page=~nw.col("site").is_null(),
+            characters=text.str.len_chars().cast(nw.Int64),
+        )
+        .group_by("is_first", "file", "source", "category", "fault", "empty", "deleted", "is_page")
+        .agg(
+            rows=nw.len(),
+            line=nw.col("line").min(),
+            citations=nw.col("pmid").count(),
+            characters=nw.col("characters").sum(),
+        )
     )
     outcomes: dict[str, Outcome] = {}
     table = engine.collect(groups).sort("source", "line", "fault", "category")
-    for row in table.iter_rows():
-        file, source, category, fault, empty, deleted, is_page, rows, line, citations = row
+    for is_first, file, *row, characters in table.iter_rows():
+        source, category, fault, empty, deleted, is_page, rows, line, citations = row
         outcome = outcomes.get(file) or outcomes.setdefault(file, Outcome())
+        outcome.characters += characters or 0
+        if not is_first:
+            continue
         if category is not None and category not in outcome.categories:
             outcome.categories.append(category)
         if fault and line is not None:

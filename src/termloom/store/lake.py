@@ -71,9 +71,6 @@ class Lake:
             raise TermloomError(f"{url} was written by a newer Termloom; upgrade this one")
         return fields
 
-    def table_bytes(self, run_id: str, name: str) -> int:
-        return _attempt(lambda files, path: files.du(path), self.table(run_id, name))
-
     def runs(self) -> list[str]:
         """The ids of the runs that have anything in the lake."""
         return _attempt(_names, self.url("runs"))
