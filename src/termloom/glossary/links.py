@@ -121,7 +121,7 @@ class Linker:
     def search_words(self, texts: Iterable[str]) -> dict[str, str]:
         """The words by which each text is found, each with a space before it."""
         if new := list({text for text in texts if text not in self._words}):
-            words = pl.select(words_of(pl.lit(pl.Series(new))).list.join(" ")).to_series()
+            words = words_of(pl.Series(new)).list.join(" ")
             self._words.update(zip(new, " " + words, strict=True))
         return self._words
 

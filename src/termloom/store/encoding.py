@@ -6,13 +6,15 @@ store and index the row.
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import groupby, pairwise
+from itertools import groupby
 from operator import add
 from typing import Any
 
 import numpy as np
 import polars as pl
 from bson.raw_bson import RawBSONDocument
+
+from termloom.engines.binary_cells import cut_cells, edges_of, join_cells
 
 _DOUBLE, _STRING, _DOCUMENT, _ARRAY, _BINARY = b"\x01", b"\x02", b"\x03", b"\x04", b"\x05"
 _BOOLEAN, _NULL, _INT32, _INT64 = b"\x08", b"\x0a", b"\x10", b"\x12"
@@ -30,11 +32,18 @@ def encode_rows(rows: pl.DataFrame) -> list[RawBSONDocument]:
 
 def _fields(rows: pl.DataFrame) -> list[Piece]:
     elements = (piece for column in rows for piece in _element(column.name.encode(), column))
-    return _document(_joined(list(elements), len(rows)))
+    return _document(list(elements))
 
 
-def _document(elements: pl.Series) -> list[Piece]:
-    return [_numbers(elements.bin.size() + _EMPTY_DOCUMENT_BYTES, "<i4"), elements, _END]
+def _document(elements: list[Piece]) -> list[Piece]:
+    size = sum(map(_size, elements), np.array([_EMPTY_DOCUMENT_BYTES]))
+    return [size.astype("<i4")[:, None].view(np.uint8), *elements, _END]
+
+
+def _size(piece: Piece) -> int | np.ndarray:
+    if isinstance(piece, pl.Series):
+        return piece.bin.size().fill_null(0).to_numpy()
+    return len(piece) if isinstance(piece, bytes) else piece.shape[1]
 
 
 def _element(name: Piece, values: pl.Series) -> list[Piece]:
@@ -58,7 +67,7 @@ def _values(values: pl.Series) -> tuple[bytes, list[Piece]]:
     if kind == pl.Struct:
         return _DOCUMENT, _fields(values.struct.unnest())
     if kind == pl.List:
-        return _ARRAY, _document(_items(values))
+        return _ARRAY, _document([_items(values)])
     if kind == pl.Boolean:
         return _BOOLEAN, [_numbers(values.cast(pl.UInt8), "u1")]
     if kind.is_float():
@@ -72,12 +81,11 @@ def _values(values: pl.Series) -> tuple[bytes, list[Piece]]:
 def _items(lists: pl.Series) -> pl.Series:
     """The elements of each list. An array is a document whose names are 0, 1, 2 and so on."""
     counts = lists.list.len().fill_null(0).to_numpy().astype(np.int64)
-    edges = np.append(0, np.cumsum(counts))
+    edges = edges_of(counts)
     names = pl.Series(np.arange(edges[-1]) - np.repeat(edges[:-1], counts)).cast(pl.String)
-    items = _joined(_element(names.cast(pl.Binary), lists.filter(counts > 0).explode()), edges[-1])
-    ends = np.append(0, np.cumsum(items.bin.size().to_numpy(), dtype=np.int64))[edges]
-    data = b"".join(items.to_list())
-    return pl.Series([data[start:end] for start, end in pairwise(ends.tolist())], dtype=pl.Binary)
+    values = lists.explode(empty_as_null=False, keep_nulls=False)
+    items = _joined(_element(names.cast(pl.Binary), values), len(values))
+    return cut_cells(join_cells(items).tobytes(), edges_of(items.bin.size())[edges])
 
 
 def _numbers(values: pl.Series, layout: str) -> np.ndarray:

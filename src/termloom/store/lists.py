@@ -13,12 +13,11 @@ from termloom.store import runs, terms
 from termloom.store.mongo import Document, only, open_corpus
 from termloom.store.results import SEARCH_INDEX, Layout
 from termloom.text.languages import find_language
-from termloom.text.search_words import words_of
 
 # A stored row is a document, with its keywords best first. Its `rank` is its place among them.
 KEYWORD_LAYOUT = Layout(
     [IndexModel(SEARCH_INDEX)],
-    words_of(pl.concat_str("document", pl.col("keywords").list.join(" "), separator=" ")),
+    pl.concat_str("document", pl.col("keywords").list.join(" "), separator=" "),
 )
 KEYWORD_FIELDS = only(["document", "category", "url", "keywords", "scores"])
 PAIR_FIELDS = only(COLLOCATIONS)

@@ -18,7 +18,7 @@ from termloom.store import runs
 from termloom.store.encoding import encode_rows
 from termloom.store.mongo import Document, open_corpus, open_database, stamp
 from termloom.store.sharding import create_collection, create_indexes
-from termloom.text.search_words import row_words
+from termloom.text.search_words import term_text, words_of
 
 KEY_INDEX = [("key", 1)]
 # With the rank in the index, matches are counted and ordered without reading their rows.
@@ -38,7 +38,7 @@ class Layout:
     """A collection's indexes, and the extra fields that they need."""
 
     indexes: list[IndexModel]
-    search: pl.Expr | None = None  # the words that find a row
+    search: pl.Expr | None = None  # the text whose words find a row
     derive: Callable[[pl.DataFrame], pl.DataFrame] | None = None  # adds other indexed fields
 
 
@@ -55,7 +55,7 @@ def _with_concept(rows: pl.DataFrame) -> pl.DataFrame:
 UNINDEXED = Layout([])
 # These take more room than the rows, so a ranking keeps them only while it is published.
 FILTER_INDEXES = [IndexModel(SEARCH_INDEX), IndexModel(BAND_INDEX)]
-TERM_LAYOUT = Layout([IndexModel(KEY_INDEX), *FILTER_INDEXES], row_words(), _with_band)
+TERM_LAYOUT = Layout([IndexModel(KEY_INDEX), *FILTER_INDEXES], term_text(), _with_band)
 CANDIDATE_LAYOUT = Layout(
     [IndexModel("concept"), IndexModel("acronyms", partialFilterExpression=HAS_ACRONYMS)],
     derive=_with_concept,
@@ -108,7 +108,7 @@ def _insert(
     uri: str, corpus: str, name: str, ranked: bool, layout: Layout, batch: pl.DataFrame
 ) -> pl.DataFrame:
     if layout.search is not None:
-        batch = batch.with_columns(search=layout.search)
+        batch = batch.with_columns(search=words_of(batch.select(layout.search).to_series()))
     if layout.derive:
         batch = layout.derive(batch)
     batch = batch.select(pl.col("rank" if ranked else "key").alias("_id"), pl.all()).sort("_id")

@@ -15,7 +15,6 @@ from termloom.store.mongo import Database, Document
 from termloom.store.results import KEY_INDEX, SEARCH_INDEX, Layout
 from termloom.store.search import COUNTED, searched
 from termloom.store.views import TRANSLATIONS
-from termloom.text.search_words import words_of
 
 UNITS = "units"
 INCONSISTENT = {"inconsistent": True}
@@ -23,10 +22,10 @@ INCONSISTENT = {"inconsistent": True}
 INCONSISTENT_INDEX = [("inconsistent", 1), ("key", 1)]
 
 
-def _search_words() -> pl.Expr:
+def _search_text() -> pl.Expr:
     each = pl.element().struct
     texts = pl.concat_list(each["headword"], each["variants"], each["acronyms"]).list.join(" ")
-    return words_of(pl.col("translations").list.eval(texts).list.join(" "))
+    return pl.col("translations").list.eval(texts).list.join(" ")
 
 
 # The concordance looks a unit up by its place in a passage.
@@ -37,7 +36,7 @@ TRANSLATION_LAYOUT = Layout(
         IndexModel(SEARCH_INDEX),
         IndexModel(INCONSISTENT_INDEX, partialFilterExpression=INCONSISTENT),
     ],
-    _search_words(),
+    _search_text(),
 )
 
 

@@ -4,12 +4,10 @@ A packed row holds each column's values in one cell: numbers as their bytes, and
 between them. No token holds a tab.
 """
 
-from itertools import pairwise
-from typing import Any
-
 import numpy as np
 import polars as pl
 
+from termloom.engines.binary_cells import LAYOUTS, cut_cells, edges_of, join_cells
 from termloom.methods.terms.tables import NEIGHBOURS, OCCURRENCES
 
 _PACKED = {
@@ -17,8 +15,7 @@ _PACKED = {
     for name, dtype in (OCCURRENCES | NEIGHBOURS).items()
     if name not in ("passage", "words", "short_form")
 }
-_LAYOUTS: dict[Any, str] = {pl.Int8: "<i1", pl.Int16: "<i2", pl.Int32: "<i4"}
-_NUMBERS = {name: np.dtype(_LAYOUTS[kind]) for name, kind in _PACKED.items() if kind != pl.String}
+_NUMBERS = {name: LAYOUTS[kind] for name, kind in _PACKED.items() if kind != pl.String}
 
 
 def packed_schema(schema: pl.Schema) -> pl.Schema:
@@ -27,19 +24,20 @@ def packed_schema(schema: pl.Schema) -> pl.Schema:
 
 def pack(occurrences: pl.DataFrame) -> pl.DataFrame:
     groups = occurrences.with_row_index("row").group_by("passage", "short_form")
-    rows = groups.agg(
-        pl.col("words").first(), "row", pl.col(pl.String).fill_null("").str.join("\t")
-    )
-    order, sizes = rows["row"].explode().to_numpy(), rows["row"].list.len()
-    edges = np.append(0, np.cumsum(sizes.to_numpy(), dtype=np.int64))
+    rows = groups.agg(pl.col("words").first(), "row")
+    order, edges = rows["row"].explode(), edges_of(rows["row"].list.len())
 
-    def cells(name: str, layout: np.dtype) -> pl.Series:
-        data = occurrences[name].fill_null(0).to_numpy().astype(layout)[order].tobytes()
-        spans = pairwise((edges * layout.itemsize).tolist())
-        return pl.Series(name, [data[start:end] for start, end in spans], pl.Binary)
+    def cells(values: pl.Series) -> pl.Series:
+        if values.name in _NUMBERS:
+            numbers = values.fill_null(0).to_numpy().astype(_NUMBERS[values.name], copy=False)
+            return cut_cells(numbers.tobytes(), edges * numbers.itemsize)
+        # Joining the whole column and cutting it up is quicker than joining each group.
+        text = values.fill_null("").str.join("\t").cast(pl.Binary).item()
+        starts = edges_of(values.str.len_bytes().fill_null(0) + 1)
+        return cut_cells(text, starts[edges], gap=1).cast(pl.String)
 
-    numbers = (cells(name, layout) for name, layout in _NUMBERS.items() if name in occurrences)
-    return rows.drop("row").with_columns(numbers)
+    packed = {name: cells(occurrences[name][order]) for name in _PACKED if name in occurrences}
+    return rows.drop("row").with_columns(**packed)
 
 
 def unpack(rows: pl.DataFrame) -> pl.DataFrame:
@@ -51,8 +49,7 @@ def unpack(rows: pl.DataFrame) -> pl.DataFrame:
 
     def values(cells: pl.Series) -> pl.Series:
         if cells.name in _NUMBERS:
-            numbers = np.frombuffer(b"".join(cells.to_list()), _NUMBERS[cells.name])
-            return pl.Series(cells.name, numbers)
+            return pl.Series(cells.name, join_cells(cells).view(_NUMBERS[cells.name]))
         if cells.name in _PACKED:
             return cells.str.split("\t").explode().replace("", None)
         return cells.gather(row)
