@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from termloom.errors import UsageError
-from termloom.glossary import learning
+from termloom.glossary import learning, links
 from termloom.glossary.changes import StaleError
 from tests.glossary.desk import IMPORTABLE, Desk
 
@@ -218,3 +218,23 @@ def test_the_regression_converges():
     # At the minimum, the weights equal the errors summed over each feature, over the penalty.
     weights = features.matrix.T @ (labels - 1 / (1 + np.exp(-scores))) / learning.PENALTY
     assert features.prior + features.matrix @ weights == pytest.approx(scores, abs=0.01)
+
+
+def test_an_import_and_an_export_look_spellings_up_together(monkeypatch):
+    def counting(look_up):
+        return lambda *values: look_ups.append(values) or look_up(*values)
+
+    names, look_ups = [f"model {number} pump" for number in range(40)], []
+    terms = {name: [name, f"{name}s", name.replace(" pump", "-pump")] for name in names}
+    desk = Desk(terms)
+    for name in ("term_keys", "draft_entries"):
+        monkeypatch.setattr(links, name, counting(getattr(links, name)))
+
+    rows = (f"{name},{other}s\n" for name, other in zip(names[:20], names[20:], strict=True))
+    assert set(results(desk.take_in("a.csv", "term,deprecated\n" + "".join(rows)))) == {"new"}
+    assert len(look_ups) <= 4
+
+    desk.refresh(terms)
+    look_ups.clear()
+    assert len(desk.articles()) == len(names)
+    assert len(look_ups) <= 4

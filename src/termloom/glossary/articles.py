@@ -119,7 +119,7 @@ def _drafts(glossary: Glossary, ranking: RankedTerms, contexts: int) -> Iterator
     for rows in ranking.pages():
         if glossary.entries:
             rows = [row for row in rows if not glossary.about(concept(row["key"]))]
-        drafts = list(map(glossary.draft, draft_entries(rows, ranking.language)))
+        drafts = glossary.drafts(draft_entries(rows, ranking.language))
         drafts = without_inflections(drafts, ranking.language)
         descriptions = ranking.describe([row["key"] for row in rows], contexts)
         for row, draft, described in zip(rows, drafts, descriptions, strict=True):

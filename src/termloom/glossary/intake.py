@@ -97,9 +97,13 @@ class Intake:
         linker.load(Variant(variant.text, language) for variant in given)
         drafts = [self._drafts[row.id] for row in rows if row.id in self._drafts]
         linker.load_concepts(drafts)
-        exported = (Variant(row.variants[0].text, language) for row in rows if row.id)
-        terms = map(linker.listed, [*drafts, *map(linker.concept_of, exported)])
-        linker.parts_of_speech(term.key for term in terms if term)
+        names = [linker.concept_of(Variant(row.variants[0].text, language)) for row in rows]
+        # A new entry starts as its term's draft, which has spellings that the file lacks.
+        terms = filter(None, map(linker.listed, [*drafts, *names]))
+        linker.load(variant for term in terms for variant in term.draft.variants)
+        exported = (name for name, row in zip(names, rows, strict=True) if row.id)
+        terms = filter(None, map(linker.listed, [*drafts, *exported]))
+        linker.parts_of_speech(term.key for term in terms)
 
 
 def add(glossary: Glossary, author: Author, term: str, definition: str = "") -> Outcome:

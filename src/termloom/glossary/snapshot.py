@@ -191,6 +191,13 @@ class Glossary:
         )
         return replace(entry, variants=(headword, *free))
 
+    def drafts(self, entries: Sequence[Entry]) -> list[Entry]:
+        """As `draft`, with one look-up for all the spellings that a stored entry also has."""
+        if self.entries:
+            shared = (e for e in entries if any(self.spelt(v.text) for v in e.variants[1:]))
+            self.linker.load(variant for entry in shared for variant in entry.variants)
+        return list(map(self.draft, entries))
+
     def status(self, entry: Entry) -> Status:
         if entry.status == "undecided":
             return "undecided"

@@ -4,7 +4,7 @@ Format 1 had no language, no senses and no author for each field. Its log holds 
 and after each change, so the authors are found by reading the log from its start.
 """
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from termloom.errors import TermloomError
@@ -25,7 +25,11 @@ def check_version(document: Document) -> None:
 def as_document(entry: Entry | None) -> Document | None:
     if entry is None:
         return None
-    return {name: value for name, value in asdict(entry).items() if name != "last_change"}
+    # `dataclasses.asdict` would copy every value, which took a third of an import's time.
+    return {name: value for name, value in vars(entry).items() if name != "last_change"} | {
+        "variants": tuple(dict(vars(variant)) for variant in entry.variants),
+        "decisions": tuple(dict(vars(decision)) for decision in entry.decisions),
+    }
 
 
 def as_entry(document: Document | None) -> Entry | None:
