@@ -1,6 +1,7 @@
 """Keywords and collocations through a refresh's stages, on a real MongoDB."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +12,7 @@ from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.lists import store_collocations, store_keywords
 from termloom.pipeline.preprocess import preprocess
 from termloom.pipeline.publish import publish
+from termloom.pipeline.run import SINGLE_TASK_WORDS
 from termloom.pipeline.score import score
 from termloom.store import runs
 from termloom.store.lists import collocates_query, read_collocates, read_keywords
@@ -62,6 +64,32 @@ def test_each_view_has_the_rows_of_the_command(stored, source, kind, metric):
     assert wanted
     for row, expected in zip(rows, wanted, strict=True):
         assert {field: row[field] for field in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "single_task_words", [pytest.param(0, marks=pytest.mark.faults), SINGLE_TASK_WORDS]
+)
+def test_spark_stores_the_same_in_one_task_or_in_many(
+    mongo_uri, source, tmp_path, spark, single_task_words
+):
+    from termloom.spark_jobs.engine import LakeEngine
+
+    stored = Stored(mongo_uri, tmp_path)
+    run = scored(stored, source, "r1", keywords="rake", collocations="log_dice")
+
+    def take_lists():
+        with stored.database() as database:
+            lists = [runs.collection(database, "r1", name) for name in run.corpus.lists]
+            rows = [list(each.find().sort("_id")) for each in lists]
+            for each in lists:
+                each.drop()
+        return rows
+
+    local = take_lists()
+    on_spark = replace(run, engine=LakeEngine(spark), single_task_words=single_task_words)
+    store_keywords(on_spark, "rake"), store_collocations(on_spark)
+    assert all(local) and take_lists() == local
+    assert bool(list(tmp_path.rglob("collocations.lock"))) == bool(single_task_words)
 
 
 @pytest.mark.parametrize("direction", ["left", "right", "both"])

@@ -1,6 +1,7 @@
 """A corpus with a `target` through a refresh's stages, on a real MongoDB."""
 
 import shutil
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,7 +13,7 @@ import termloom
 from termloom.errors import TermloomError
 from termloom.pipeline.check import audit
 from termloom.pipeline.publish import end_unpublished
-from termloom.pipeline.run import begin_run, load_run
+from termloom.pipeline.run import SINGLE_TASK_WORDS, begin_run, load_run
 from termloom.pipeline.stages import run_stage
 from termloom.pipeline.tasks import INGEST, ranking_tasks, steps
 from termloom.store import reports, runs
@@ -37,7 +38,7 @@ def memory(tmp_path):
     return Path(shutil.copy(MEMORY, tmp_path))
 
 
-def night(stored, source, **settings):
+def night(stored, source, single_task_words=SINGLE_TASK_WORDS, **settings):
     """Run the DAG's tasks in its order. Returns the run, or None if nothing had changed."""
     run_id, root = f"r{next(_numbers):03}", str(stored.root)
     corpus = stored.start(run_id, sources=[str(source)], **settings).corpus
@@ -47,7 +48,8 @@ def night(stored, source, **settings):
     run = load_run(root, stored.name, run_id, stored.uri).on(stored.engine)
     for step in steps(ranking_tasks(corpus))[1:]:
         for call in step.values():
-            run_stage(run, *call)
+            limit = single_task_words if call == ["store_translations"] else SINGLE_TASK_WORDS
+            run_stage(replace(run, single_task_words=limit), *call)
     return run
 
 
@@ -73,11 +75,14 @@ def findings(stored, report_id):
     return {result["column"]: result for result in results if result["verdict"] == "warning"}
 
 
-def test_spark_stores_what_extract_gives(stored, memory, spark):
+@pytest.mark.parametrize(
+    "single_task_words", [pytest.param(0, marks=pytest.mark.faults), SINGLE_TASK_WORDS]
+)
+def test_spark_stores_what_extract_gives(stored, memory, spark, single_task_words):
     from termloom.spark_jobs.engine import LakeEngine
 
     stored.engine = LakeEngine(spark)
-    run = night(stored, memory, target="de")
+    run = night(stored, memory, single_task_words, target="de")
     assert_equals_extract(stored, memory, target="de")
     assert not findings(stored, run.id)
     (example, *_) = read_term(stored.uri, stored.name, "heat pump")["translations"][0]["examples"]

@@ -1,6 +1,7 @@
 """Storing a run's keywords and collocations, in a table and a collection for each metric."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import narwhals as nw
 import polars as pl
@@ -17,6 +18,8 @@ from termloom.store.lists import KEYWORD_LAYOUT, WORD_FORMS, pair_layout
 from termloom.store.results import UNINDEXED, Layout
 from termloom.text.languages import find_language
 
+# These stages take about twice the time and memory of a metric of terms.
+_WEIGHT = 2
 _NAMES = ["place", "document", "category", "doc"]
 _BY_DOCUMENT = pl.Schema(
     [
@@ -40,6 +43,15 @@ class StoredList(StageResult):
 
 
 def store_keywords(run: Run, metric: str) -> StoredList:
+    work = partial(_store_keywords, metric=metric)
+    return run.for_heavy_work(_WEIGHT).perform(work, f"keywords-{metric}")
+
+
+def store_collocations(run: Run) -> StoredList:
+    return run.for_heavy_work(_WEIGHT).perform(_store_collocations, "collocations")
+
+
+def _store_keywords(run: Run, metric: str) -> StoredList:
     # A corpus's limits of length and frequency are meant for its terms, and so is its stop list.
     options = KeywordOptions.parse({"language": run.corpus.language, "metric": metric})
     rows = rank_keywords(run, options, extends_stop_words=True)
@@ -50,7 +62,7 @@ def store_keywords(run: Run, metric: str) -> StoredList:
     return run.record(StoredList(_store(run, name, numbered, KEYWORD_LAYOUT)), name)
 
 
-def store_collocations(run: Run) -> StoredList:
+def _store_collocations(run: Run) -> StoredList:
     """Count once, then rank by each of the corpus's metrics. Returns the last one's result."""
     pairs = find_pairs(run, run.corpus, flag_boilerplate=True, hide_rare=False)
     kept, language = run.engine.keep(pairs.rows), find_language(run.corpus.language_code)

@@ -62,6 +62,10 @@ class Run(Workspace):
     def on(self, engine: Engine) -> Self:
         return replace(self, engine=engine)
 
+    def for_heavy_work(self, weight: int) -> Self:
+        """For work that costs `weight` times as much as a metric, and is distributed sooner."""
+        return replace(self, single_task_words=self.single_task_words // weight)
+
     def perform(self, work: Callable[[Self], Outcome], name: str, *, long: bool = False) -> Outcome:
         """For a small corpus, one Spark executor does all the work on the local engine.
 

@@ -11,6 +11,9 @@ from termloom.sources.identity import file_and_id
 from termloom.store.translations import TRANSLATION_LAYOUT, UNIT_LAYOUT, UNITS
 from termloom.store.views import TRANSLATIONS
 
+# Aligning takes over ten times as long as a metric of terms.
+_WEIGHT = 10
+
 
 @dataclass(frozen=True)
 class StoredTranslations(StageResult):
@@ -22,6 +25,10 @@ class StoredTranslations(StageResult):
 
 
 def store_translations(run: Run) -> StoredTranslations:
+    return run.for_heavy_work(_WEIGHT).perform(_store_translations, "translations")
+
+
+def _store_translations(run: Run) -> StoredTranslations:
     found = translate(run)
     terms = run.load("candidates").select("concept", "term", "frequency")
     rows = run.load("translations").join(terms, on="concept").drop("concept")
