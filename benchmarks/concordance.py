@@ -28,10 +28,12 @@ from termloom.web.app import create_app
 
 COMMONEST = 50
 PHRASES = ["in the presence of", "carry out", "was associated with", "no significant difference"]
+# `check` exits with 3 when it finds something.
+ALLOWING_FINDINGS = ["sh", "-c", '"$@" || test $? = 3', "sh", *TERMLOOM]
 
 
-def write_glossary(source, path):
-    term = termloom.extract(source, top=1_000)["term"]
+def write_glossary(source, path, size=1_000):
+    term = termloom.extract(source, top=size)["term"]
     rows = pl.DataFrame({"term": term}).with_row_index()
     banned = pl.col("index") % 10 == 0
     replacement = pl.when(banned).then(pl.format("substitute {}", "index")).otherwise("term")
@@ -46,11 +48,10 @@ def command_rows(sources, glossary, repeats):
         '`concordance "in the presence of"`': ["concordance", PHRASES[0]],
         "`check`": ["check", "--glossary", glossary],
     }
-    # `check` exits with 3 when it finds something.
-    shell = ["sh", "-c", '"$@" || test $? = 3', "sh", *TERMLOOM]
     seconds = {
         name: [
-            measure([*shell, *command, s, "--format", "jsonl"], repeats).seconds for s in sources
+            measure([*ALLOWING_FINDINGS, *command, s, "--format", "jsonl"], repeats).seconds
+            for s in sources
         ]
         for name, command in commands.items()
     }

@@ -71,8 +71,8 @@ def new_platform():
             platform.down()
 
 
-def add_corpus(platform, source, name=NAME):
-    corpus = Corpus(name=name, sources=[str(source)], schedule=None)
+def add_corpus(platform, source, name=NAME, **settings):
+    corpus = Corpus(name=name, sources=[str(source)], schedule=None, **settings)
     save_corpus(platform.home, corpus, replace=False)
     platform.airflow.reread_corpora()
 
