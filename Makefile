@@ -31,6 +31,7 @@ faults: $(INSTALLED) ## kill parts of the platform and of a loopback cluster; AR
 	$(BIN)/pytest tests/system/test_many_corpora.py tests/cluster \
 		tests/services/test_start.py tests/services/test_supervision.py \
 		tests/system/test_notifications.py \
+		tests/pipeline/test_lists.py tests/pipeline/test_stored_translations.py \
 		tests/system/test_restarts.py tests/system/test_review.py -m "" --verbose $(ARGS)
 
 lint: $(INSTALLED) ## check style and types
