@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from dataclasses import replace
 from itertools import count
 
 import polars as pl
@@ -14,7 +15,7 @@ from termloom.pipeline import fingerprint
 from termloom.pipeline.changed_files import ingest_changes
 from termloom.pipeline.preprocess import Preprocessed, preprocess
 from termloom.pipeline.publish import end_unpublished, publish
-from termloom.pipeline.run import begin_run, load_run
+from termloom.pipeline.run import SINGLE_TASK_WORDS, begin_run, load_run
 from termloom.pipeline.score import score
 from tests.changing_corpus import KINDS, ChangingCorpus
 from tests.saved_files import save, table
@@ -27,14 +28,16 @@ class Nightly:
 
     def __init__(self, stored, corpus):
         self.stored, self.corpus, self.numbers = stored, corpus, count()
+        self.single_task_words = SINGLE_TASK_WORDS
 
     def begin(self):
         stored, sources = self.stored, [str(self.corpus.folder)]
         run_id = f"r{next(self.numbers):03}"
         settings = stored.start(run_id, sources=sources, metrics="termhood", **self.corpus.settings)
-        run = begin_run(str(stored.root), settings.corpus, run_id, stored.uri).on(stored.engine)
-        changes = ingest_changes(run)
-        self.run = load_run(str(stored.root), stored.name, run_id, stored.uri).on(stored.engine)
+        how = {"engine": stored.engine, "single_task_words": self.single_task_words}
+        run = begin_run(str(stored.root), settings.corpus, run_id, stored.uri)
+        changes = ingest_changes(replace(run, **how))
+        self.run = replace(load_run(str(stored.root), stored.name, run_id, stored.uri), **how)
         return changes
 
     def finish(self):
@@ -84,10 +87,11 @@ def test_every_night_equals_a_rebuild(nightly):
     run_series(nightly, mixed_nights=8)
 
 
-def test_every_night_equals_a_rebuild_on_spark(nightly, spark):
+@pytest.mark.parametrize("single_task_words", [0, SINGLE_TASK_WORDS])
+def test_every_night_equals_a_rebuild_on_spark(nightly, spark, single_task_words):
     from termloom.spark_jobs.engine import LakeEngine
 
-    nightly.stored.engine = LakeEngine(spark)
+    nightly.stored.engine, nightly.single_task_words = LakeEngine(spark), single_task_words
     run_series(nightly, mixed_nights=2)
 
 

@@ -9,6 +9,8 @@ import pytest
 
 import termloom
 from termloom.engines.local import LocalEngine
+from termloom.engines.single_task import in_single_task
+from termloom.errors import TermloomError
 from termloom.pipeline.examples import StoredExamples
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import SINGLE_TASK_WORDS
@@ -191,3 +193,9 @@ def test_an_earlier_run_is_searched_without_its_indexes_and_gets_them_back(store
     assert answers(first) == before
     roll_back(stored.uri, stored.name)
     assert is_indexed(first)
+
+
+def test_an_executor_that_cannot_see_the_lake_says_so(tmp_path):
+    with pytest.raises(TermloomError, match="put the lake on HDFS or on a disk that all share"):
+        in_single_task(len, "", LocalEngine(), str(tmp_path / "elsewhere/score.lock"))
+    assert not (tmp_path / "elsewhere").exists()

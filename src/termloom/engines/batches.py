@@ -8,6 +8,9 @@ from typing import IO
 import numpy as np
 import polars as pl
 
+# Spark gives each core whole row groups, so a file needs several.
+ROW_GROUP_BYTES = 8_000_000
+
 
 def by_characters(table: pl.DataFrame, text: str, limit: int) -> list[pl.DataFrame]:
     """Split a table into batches of about equal size, each with up to about `limit` of text."""
@@ -30,5 +33,8 @@ def stack(tables: list[pl.DataFrame], schema: pl.Schema) -> pl.DataFrame:
 
 
 def write_parquet(table: pl.DataFrame, file: Path | IO[bytes]) -> None:
+    groups = max(1, ceil(table.estimated_size() / ROW_GROUP_BYTES))
     # Tables are read whole, so statistics would only cost time.
-    table.write_parquet(file, compression="snappy", statistics=False)
+    table.write_parquet(
+        file, compression="snappy", statistics=False, row_group_size=len(table) // groups + 1
+    )

@@ -39,6 +39,7 @@ class LocalEngine:
     batch_characters: int = field(default_factory=_batch_characters)
     batch_rows: int = BATCH_ROWS
     streaming_rows: int = STREAMING_ROWS
+    guards_memory: bool = True  # refuse text that would not fit
     _most_rows: float = field(default=0, init=False, compare=False)  # of any table so far
     in_process = True
 
@@ -110,7 +111,8 @@ class LocalEngine:
         processes: bool = False,
     ) -> nw.LazyFrame:
         with _results(partial(_run_task, function, schema), tasks, processes) as results:
-            tables = list(tracked(within_memory(results), len(tasks)))
+            guarded = within_memory(results) if self.guards_memory else results
+            tables = list(tracked(guarded, len(tasks)))
         return self.frame(stack(tables, schema))
 
     def map_groups(

@@ -1,6 +1,7 @@
 """Ingest for a refresh, which parses only the files that changed since the published run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import narwhals as nw
 import polars as pl
@@ -15,7 +16,7 @@ from termloom.pipeline.word_lists import ReadLists
 from termloom.pipeline.workspace import StageResult
 from termloom.sources.files import OPEN_FAULT, File, distinct, find_files
 from termloom.sources.locations import labels, redacted, unique_label
-from termloom.sources.parsing import parse_files
+from termloom.sources.parsing import most_characters, parse_files
 from termloom.sources.selection import Parsed, select_documents
 from termloom.sources.summary import Outcome
 from termloom.sources.tables import DOCUMENTS
@@ -46,42 +47,28 @@ class Changes(Ingested):
 
 
 def ingest_changes(run: Run) -> Changes:
-    corpus, engine, base = run.corpus, run.engine, run.earlier(Manifest) or Manifest()
+    corpus, base = run.corpus, run.earlier(Manifest) or Manifest()
     begin_reading(run)
     found, fetched, unfetched = _find(run)
     files = distinct(found)
     reader = reading_fingerprint(corpus)
     reusable = base.stamps if base.reader == reader and not run.full else {}
-    kept = {file.name for file in files if file.stamp and reusable.get(file.name) == _stamp(file)}
+    stamps = {file.name: _stamp(file) for file in files}
+    kept = {name for name, stamp in stamps.items() if stamp and reusable.get(name) == stamp}
     fresh = [file for file in files if file.name not in kept]
 
-    parts = [_reused(run, base, kept)] if kept else []
-    if fresh or not kept:
-        parts.append(Parsed.from_rows(parse_files(fresh, corpus, engine), engine))
-    parsed = Parsed.combine(parts)
-    outcomes = {file.name: parsed.outcomes.get(file.name, Outcome()) for file in files}
-    counts = _documents_by_source(found, outcomes, base)
-    where = ", ".join(counts) or "no sources"
-    reading = select_documents(parsed, corpus, engine, where, len(files), unfetched)
-    ingested = save_reading(run, reading)
-    # Save the documents that were left out in favour of another file's, and the PubMed citations. A
-    # later run needs them if that other file is removed.
-    for name, table in {"left_out": reading.left_out, "citations": parsed.citations}.items():
-        if table is not None:
-            run.save(name, table)
+    read = partial(_read, found, fresh, kept, base, unfetched)
+    characters = sum(base.outcomes[name].characters for name in kept) + most_characters(fresh)
+    ingested, manifest = run.perform(read, "ingest", long=True, characters=characters)
 
-    stamps = {
-        file.name: _stamp(file) if _was_opened(outcomes[file.name]) else None for file in files
-    }
+    stamps |= {name: None for name, outcome in manifest.outcomes.items() if _unopened(outcome)}
     removed = base.stamps.keys() - stamps.keys()
     fingerprint = run_fingerprint(corpus, run.result(ReadLists))
     changed = bool(fresh or removed) or fingerprint != base.fingerprint
     if changed:
         count_reference(run)
         read_target_documents(run)
-    run.record(
-        Manifest(reader, fingerprint, reading.left_out is not None, stamps, outcomes, counts)
-    )
+    run.record(replace(manifest, reader=reader, fingerprint=fingerprint, stamps=stamps))
     return Changes(
         **vars(ingested),
         changed=changed,
@@ -89,6 +76,34 @@ def ingest_changes(run: Run) -> Changes:
         removed_files=len(removed),
         fetched_records=fetched,
     )
+
+
+def _read(
+    found: dict[str, list[File]],
+    fresh: list[File],
+    kept: set[str],
+    base: Manifest,
+    unfetched: list[tuple[str, str]],
+    run: Run,
+) -> tuple[Ingested, Manifest]:
+    """Save the documents of the `fresh` files, with those that the base run has of the `kept`."""
+    corpus, engine = run.corpus, run.engine
+    parts = [_reused(run, base, kept)] if kept else []
+    if fresh or not kept:
+        parts.append(Parsed.from_rows(parse_files(fresh, corpus, engine), engine))
+    parsed = Parsed.combine(parts)
+    outcomes = {file.name: Outcome() for file in fresh} | parsed.outcomes
+    counts = _documents_by_source(found, outcomes, base)
+    where = ", ".join(counts) or "no sources"
+    reading = select_documents(parsed, corpus, engine, where, len(outcomes), unfetched)
+    ingested = save_reading(run, reading)
+    # Save the documents that were left out in favour of another file's, and the PubMed citations. A
+    # later run needs them if that other file is removed.
+    for name, table in {"left_out": reading.left_out, "citations": parsed.citations}.items():
+        if table is not None:
+            run.save(name, table)
+    has_left_out = reading.left_out is not None
+    return ingested, Manifest(left_out=has_left_out, outcomes=outcomes, documents=counts)
 
 
 def _find(run: Run) -> tuple[dict[str, list[File]], int, list[tuple[str, str]]]:
@@ -128,9 +143,9 @@ def _stamp(file: File) -> str | None:
     return file.stamp and f"{unique_label(file.location)} {file.stamp}"
 
 
-def _was_opened(outcome: Outcome) -> bool:
-    """Whether the file was opened. If not, the next run tries again even if it is unchanged."""
-    return not any(reason.startswith(OPEN_FAULT) for _, reason in outcome.faults)
+def _unopened(outcome: Outcome) -> bool:
+    """Whether the file could not be opened. The next run then tries again, changed or not."""
+    return any(reason.startswith(OPEN_FAULT) for _, reason in outcome.faults)
 
 
 def _reused(run: Run, base: Manifest, kept: set[str]) -> Parsed:

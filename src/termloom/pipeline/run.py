@@ -66,11 +66,19 @@ class Run(Workspace):
         """For work that costs `weight` times as much as a metric, and is distributed sooner."""
         return replace(self, single_task_words=self.single_task_words // weight)
 
-    def perform(self, work: Callable[[Self], Outcome], name: str, *, long: bool = False) -> Outcome:
+    def perform(
+        self,
+        work: Callable[[Self], Outcome],
+        name: str,
+        *,
+        long: bool = False,
+        characters: float | None = None,
+    ) -> Outcome:
         """For a small corpus, one Spark executor does all the work on the local engine.
 
         Spark plans, compiles and converts rows for each query, and a stage has many. Up to
-        `single_task_words` that costs more than the work itself.
+        `single_task_words` that costs more than the work itself. `characters` is the corpus's
+        size, for work that comes before ingest has recorded it.
         """
         # Only Spark's own client goes on writing to HDFS when a DataNode is down. And a user's
         # tagger is a file that the executors may not have.
@@ -79,17 +87,19 @@ class Run(Workspace):
         # One task beats distributed queries on two cores. The more cores it would leave idle, the
         # smaller the corpus must be.
         share = min(1, 2 / self.engine.partitions) if long else 1
-        if self._estimated_words() > share * self.single_task_words:
+        if self._estimated_words(characters) > share * self.single_task_words:
             return work(self)
         lock = self.lake.table(self.id, f"{name}.lock").removeprefix(FOLDER)
-        return in_single_task(work, self.on(LocalEngine()), self.engine, lock)
+        # The guard would advise using Spark, and it reckons with all the stages in one process.
+        local = self.on(LocalEngine(guards_memory=False))
+        return in_single_task(work, local, self.engine, lock)
 
-    def _estimated_words(self) -> float:
-        ingested = self.find(Ingested)
-        if ingested is None or ingested.characters is None:
-            return inf
+    def _estimated_words(self, characters: float | None) -> float:
+        if characters is None and (ingested := self.find(Ingested)):
+            characters = ingested.characters
         spaced = find_language(self.corpus.language_code).spaced
-        return ingested.characters / (_SPACED_WORD if spaced else _UNSPACED_WORD)
+        word = _SPACED_WORD if spaced else _UNSPACED_WORD
+        return inf if characters is None else characters / word
 
     def earlier(self, kind: type[Result]) -> Result | None:
         return replace(self, id=self.base).find(kind) if self.base else None

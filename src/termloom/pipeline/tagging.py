@@ -23,6 +23,8 @@ from termloom.text.detect import check_language
 # Past either limit, a run copies what is still in use into one segment.
 MAX_SEGMENTS = 16
 MAX_STALE_SHARE = 0.5
+# Tagging up to this share of a small corpus is too little work to distribute.
+_FEW = 0.05
 
 _TAGGED = pl.Schema({name: DOCUMENTS[name] for name in ("passage", "text", "tags", "markup")})
 _SAMPLE_PASSAGES = 400
@@ -41,8 +43,8 @@ def tag_documents(
     workspace: Workspace, matcher: Matcher, base: TaggingCache | None
 ) -> TaggingCache:
     """Save the table `occurrences`. `base` is the cache to build on, if any."""
-    engine, documents = workspace.engine, workspace.load("documents")
     if not workspace.persistent:
+        engine, documents = workspace.engine, workspace.load("documents")
         confirm_language(workspace)
         found = find_occurrences(documents, matcher, engine, packed=not engine.in_process)
         workspace.save("occurrences", found)
@@ -52,19 +54,31 @@ def tag_documents(
     base = base if base and base.fingerprint == fingerprint else None
     total, fresh = workspace.perform(partial(_survey, base), "survey")
     segments: list[str] = []
-    cached, copied = total, []
+    cached = total
     if base:
         stale = base.cached_passages + fresh - total
         # Text that has left the corpus must not stay much longer than the runs that had it.
         limit = min(MAX_SEGMENTS, 2 * workspace.kept_jobs - 1) if stale else MAX_SEGMENTS
-        if len(base.segments) >= limit or stale > MAX_STALE_SHARE * total:
-            earlier = workspace.load("occurrences", *base.segments)
-            copied = [earlier.join(documents.select("passage"), on="passage", how="semi")]
-        else:
+        if len(base.segments) < limit and stale <= MAX_STALE_SHARE * total:
             segments, cached = base.segments, base.cached_passages + fresh
-    found = find_occurrences(_untagged(workspace, base), matcher, engine, packed=True)
-    workspace.save("occurrences", nw.concat([found, *copied]) if copied else found)
+    save = partial(_save_segment, matcher, base, not segments)
+    if fresh <= _FEW * total:
+        workspace.perform(save, "tag")
+    else:
+        save(workspace)
     return TaggingCache(fingerprint, [*segments, workspace.id], fresh, cached)
+
+
+def _save_segment(
+    matcher: Matcher, base: TaggingCache | None, whole: bool, workspace: Workspace
+) -> None:
+    """Tag what `base` lacks. A `whole` segment also copies what is still in use from `base`."""
+    found = find_occurrences(_untagged(workspace, base), matcher, workspace.engine, packed=True)
+    if base and whole:
+        earlier = workspace.load("occurrences", *base.segments)
+        passages = workspace.load("documents").select("passage")
+        found = nw.concat([found, earlier.join(passages, on="passage", how="semi")])
+    workspace.save("occurrences", found)
 
 
 def _survey(base: TaggingCache | None, workspace: Workspace) -> tuple[int, int]:

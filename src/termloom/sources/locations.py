@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from hashlib import blake2b
 
+_SCHEME = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
 _USER = re.compile(r"(?<=://)[^/]*@")
 # In other URLs than the web's, "?" is a wildcard unless a parameter follows it.
 _QUERY = re.compile(r"(https?://[^?#]*)[?#].*|\?[\w-]+=.*", re.IGNORECASE | re.DOTALL)
@@ -17,7 +18,7 @@ _CLUTTER = re.compile(
 
 
 def is_url(source: str) -> bool:
-    return bool(re.match(r"(?:\w+::)*[A-Za-z][\w+.-]+://", source))
+    return "://" in source and bool(_SCHEME.match(source))
 
 
 def is_clutter(path: str) -> bool:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from math import ceil
+from math import ceil, inf
 
 import narwhals as nw
 import polars as pl
@@ -12,6 +12,7 @@ from termloom.config.options import Options
 from termloom.engines import Engine
 from termloom.sources import formats, limits
 from termloom.sources.files import File, open_fault
+from termloom.sources.locations import is_url
 from termloom.sources.passages import PARSED, parsed_rows, stacked_rows
 from termloom.sources.records import Content, Record, Share, UnreadableError
 
@@ -40,6 +41,16 @@ def parse_files(files: Sequence[File], options: Options, engine: Engine) -> nw.L
     return nw.concat(
         [parsed, engine.map_groups([pages], "file", partial(_assemble, options), PARSED)]
     )
+
+
+def most_characters(files: Sequence[File]) -> float:
+    """The characters of plain text that would take as long to parse as these files.
+
+    No format is quicker than plain text, so the files are unlikely to hold more than that.
+    """
+    if any(is_url(file.location) for file in files):  # a server need not say a file's size
+        return inf
+    return sum(map(_seconds, files)) * formats.require_format(".txt").rate * limits.MEGABYTE
 
 
 def _seconds(file: File) -> float:

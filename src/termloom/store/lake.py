@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from fsspec import AbstractFileSystem, url_to_fs
 
+from termloom.engines.single_task import not_shared
 from termloom.errors import TermloomError, UnavailableError
 from termloom.store.deadline import within
 
@@ -107,10 +108,7 @@ def replace_table(draft: str, url: str) -> None:
 
     _attempt(move, url)
     if not any(name.endswith(".parquet") for name in _attempt(_names, url)):
-        raise TermloomError(
-            f"Spark's executors do not write where this machine reads {url}; "
-            "put the lake on HDFS or on a disk that all share"
-        )
+        raise not_shared(url)
 
 
 def _read(files: AbstractFileSystem, path: str) -> bytes | None:
