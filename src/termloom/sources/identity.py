@@ -3,6 +3,7 @@
 import narwhals as nw
 
 from termloom.engines import Engine
+from termloom.engines.translation import translated_once
 from termloom.sources.tables import DOCUMENTS
 
 # The `source` of documents that come from no file.
@@ -12,6 +13,7 @@ _FETCHED = r"pubmed-[0-9]+-[0-9a-f]{6}\.parquet$"
 _DIGEST = ["low", "high", "mix"]
 
 
+@translated_once
 def documents_in(parsed: nw.LazyFrame) -> nw.LazyFrame:
     return parsed.filter(nw.col("text") != "").select(DOCUMENTS.names())
 
@@ -31,19 +33,24 @@ def split_duplicates(documents: nw.LazyFrame) -> tuple[nw.LazyFrame, nw.LazyFram
 
 def with_distinct_ids(documents: nw.LazyFrame) -> nw.LazyFrame:
     """Put its file before each id that another file has too."""
-    source = nw.col("source")
-    clashes = (
+    return _prefixed(documents.join(_clashes(documents), "id", "left"))
+
+
+@translated_once
+def _clashes(documents: nw.LazyFrame) -> nw.LazyFrame:
+    return (
         documents.group_by("id")
-        .agg(low=source.min(), high=source.max())
+        .agg(low=nw.col("source").min(), high=nw.col("source").max())
         .filter(nw.col("low") != nw.col("high"))
         .select("id", clash=nw.lit(True))
     )
-    prefixed = nw.concat_str(source, nw.col("id"), separator=":")
-    return (
-        documents.join(clashes, "id", "left")
-        .with_columns(id=nw.when(nw.col("clash").is_null()).then("id").otherwise(prefixed))
-        .select(documents.collect_schema().names())
-    )
+
+
+@translated_once
+def _prefixed(documents: nw.LazyFrame) -> nw.LazyFrame:
+    prefixed = nw.concat_str(nw.col("source"), nw.col("id"), separator=":")
+    name = nw.when(nw.col("clash").is_null()).then("id").otherwise(prefixed)
+    return documents.with_columns(id=name).drop("clash")
 
 
 def file_and_id() -> nw.Expr:

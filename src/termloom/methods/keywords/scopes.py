@@ -7,8 +7,9 @@ from importlib import import_module
 import narwhals as nw
 import polars as pl
 
+from termloom.engines.translation import translated_once
 from termloom.methods.keywords.job import SCORED, Job
-from termloom.methods.terms.ranking import score_order
+from termloom.methods.terms.ranking import at_least, score_order
 from termloom.methods.word_lists import keys_of, term_keys
 from termloom.sources import with_distinct_ids
 from termloom.text.languages import Language
@@ -68,6 +69,7 @@ def _categories(job: Job) -> nw.LazyFrame:
     return job.documents.with_columns(category=named)
 
 
+@translated_once
 def _best(rows: nw.LazyFrame, group: str, top: int | None) -> nw.LazyFrame:
     rows = rows.with_columns(order=score_order())
     if top is not None:
@@ -83,11 +85,8 @@ def _best(rows: nw.LazyFrame, group: str, top: int | None) -> nw.LazyFrame:
 def _visible(rows: nw.LazyFrame, job: Job) -> nw.LazyFrame:
     """Drop bare numbers and the rows that the options hide. Scores have been computed already."""
     options, language = job.options, job.language
-    rows = rows.filter(
-        nw.col("frequency") >= (options.min_frequency or 1),
-        nw.col("words") >= options.min_words,
-        nw.col("keyword").str.contains(r"\p{L}"),
-    )
+    rows = at_least(rows, options.min_frequency or 1, options.min_words)
+    rows = rows.filter(nw.col("keyword").str.contains(r"\p{L}"))
     keys = keys_of(job.lists.exclude, language)
     # A stop list's words are in no keyword; its phrases are hidden here.
     keys |= keys_of([entry for entry in job.lists.stopwords or [] if entry.split()[1:]], language)
@@ -105,6 +104,7 @@ def _listed(language: Language, keys: list[str], rows: pl.DataFrame) -> pl.DataF
     return rows.filter(own.is_in(keys))
 
 
+@translated_once
 def _names(documents: nw.LazyFrame) -> nw.LazyFrame:
     # Strip what Termloom may have added to an id: a file name before it ("a.csv:12345678") if two
     # files share the id, or a number after it ("12345678#2") if the text was split.

@@ -5,6 +5,7 @@ docs/keywords.md explains each signal.
 
 import narwhals as nw
 
+from termloom.engines.translation import translated_once
 from termloom.methods.keywords.job import Job
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.candidates.traits import Trait
@@ -39,44 +40,63 @@ DOCUMENT_SIGNALS: list[tuple[float, nw.Expr]] = [
 def score(job: Job) -> nw.LazyFrame:
     evidence = job.evidence
     assert evidence
-    terms = termhood.score(evidence, _TERM_SIGNALS)
-    terms = terms.select("concept", "words", prior=weighted_sum(CORPUS_SIGNALS))
-    rows = _in_documents(evidence).join(job.engine.keep(terms), on="concept")
+    terms = job.engine.keep(_priors(termhood.score(evidence, _TERM_SIGNALS)))
+    return _with_score(_in_documents(evidence).join(terms, on="concept"))
+
+
+@translated_once
+def _priors(terms: nw.LazyFrame) -> nw.LazyFrame:
+    return terms.select("concept", "words", prior=weighted_sum(CORPUS_SIGNALS))
+
+
+@translated_once
+def _with_score(rows: nw.LazyFrame) -> nw.LazyFrame:
+    rows = rows.with_columns(in_title=nw.col("first") < nw.col("title_length"))
     return rows.with_columns(score=nw.col("prior") + weighted_sum(DOCUMENT_SIGNALS))
 
 
 def _in_documents(evidence: Evidence) -> nw.LazyFrame:
     """The terms that a document uses as a `whole` phrase, and not only as a piece of one."""
-    whole = (Trait.OPENS.holds() & Trait.ENDS.holds()).cast(nw.Int64)
+    uses = evidence.uses.select(*_USE, "part", "start", "spelling", "traits", "acronym")
+    uses = evidence.engine.keep(_described(uses))
+    titles = evidence.documents.filter(nw.col("part") == 0).select("doc", "title_length")
+    return _counts(uses).join(_spellings(uses), on=_USE).join(titles, on="doc")
+
+
+@translated_once
+def _described(uses: nw.LazyFrame) -> nw.LazyFrame:
     first = nw.when(nw.col("part") == 0).then(nw.col("start")).otherwise(OPENING)
-    uses = evidence.uses.select(*_USE, "part", "start", "spelling", "traits", "acronym").select(
+    return uses.select(
         *_USE,
-        whole=whole,
+        whole=(Trait.OPENS.holds() & Trait.ENDS.holds()).cast(nw.Int64),
         keyword="spelling",
         first=first.clip(upper_bound=OPENING),
         vote=(~nw.col("acronym")).cast(nw.Int64),
     )
-    uses = evidence.engine.keep(uses)
-    counts = uses.group_by(_USE).agg(
-        nw.col("whole").sum(), nw.col("first").min(), frequency=nw.len()
+
+
+@translated_once
+def _counts(uses: nw.LazyFrame) -> nw.LazyFrame:
+    return (
+        uses.group_by(_USE)
+        .agg(nw.col("whole").sum(), nw.col("first").min(), frequency=nw.len())
+        .filter(nw.col("whole") > 0)
     )
-    spellings = (
+
+
+@translated_once
+def _spellings(uses: nw.LazyFrame) -> nw.LazyFrame:
+    """The commonest spelling that is not an acronym.
+
+    On a tie, one that starts in lower case wins, since a capital may only mark a sentence's start.
+    """
+    lower_case = nw.col("keyword").str.contains(r"^\p{Ll}").cast(nw.Int64)
+    return (
         uses.filter(nw.col("whole") > 0)
         .group_by(*_USE, "keyword")
         .agg(nw.col("vote").sum())
-        # Choose the commonest spelling that is not an acronym. On a tie, prefer one that starts in
-        # lower case, since a capital may only mark the start of a sentence.
-        .with_columns(
-            vote=2 * nw.col("vote") + nw.col("keyword").str.contains(r"^\p{Ll}").cast(nw.Int64)
-        )
+        .with_columns(vote=2 * nw.col("vote") + lower_case)
         .filter(nw.col("vote") == nw.col("vote").max().over(_USE))
         .group_by(_USE)
         .agg(nw.col("keyword").min())
-    )
-    titles = evidence.documents.filter(nw.col("part") == 0).select("doc", "title_length")
-    return (
-        counts.filter(nw.col("whole") > 0)
-        .join(spellings, on=_USE)
-        .join(titles, on="doc")
-        .with_columns(in_title=nw.col("first") < nw.col("title_length"))
     )

@@ -7,6 +7,7 @@ import polars as pl
 
 from termloom.config.options import Options
 from termloom.engines import Engine
+from termloom.engines.translation import translated_once
 from termloom.methods.terms.candidates.acronyms import concept_of
 from termloom.methods.terms.tables import TERMS
 from termloom.methods.word_lists import WordLists, keys_of
@@ -29,13 +30,16 @@ def best(scored: nw.LazyFrame, top: int | None) -> nw.LazyFrame:
     return ordered if top is None else ordered.sort(_ORDER).head(top)
 
 
+@translated_once
+def at_least(rows: nw.LazyFrame, frequency: int, words: int) -> nw.LazyFrame:
+    return rows.filter(nw.col("frequency") >= frequency, nw.col("words") >= words)
+
+
 def visible(
     candidates: nw.LazyFrame, options: Options, lists: WordLists, min_frequency: int, engine: Engine
 ) -> nw.LazyFrame:
     """The rows that no option hides. Hidden rows still count in every score."""
-    rows = candidates.filter(
-        nw.col("frequency") >= min_frequency, nw.col("words") >= options.min_words
-    )
+    rows = at_least(candidates, min_frequency, options.min_words)
     # A stop list's single words never became candidates; its phrases are hidden here.
     language = find_language(options.language_code)
     keys = keys_of(lists.exclude, language) | keys_of(lists.stopwords, language)
@@ -47,6 +51,11 @@ def visible(
 
 def rank(scored: nw.LazyFrame, top: int | None = None, extra: Sequence[str] = ()) -> nw.LazyFrame:
     """The rows of `tables.TERMS`, in any order."""
+    return _ranked(scored, top, *extra)
+
+
+@translated_once
+def _ranked(scored: nw.LazyFrame, top: int | None, *extra: str) -> nw.LazyFrame:
     score, highest = nw.col("score"), nw.col("highest")
     # In some batches, but not all, Polars divides by multiplying with the inverse. Always doing so
     # keeps the last digit the same in each run. The top score times its inverse may not be exactly

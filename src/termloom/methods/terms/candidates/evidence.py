@@ -43,7 +43,7 @@ class Evidence:
     @property
     def wanted(self) -> nw.LazyFrame:
         """The candidates that need a score. The rarer ones still count towards those scores."""
-        return self.candidates.filter(nw.col("frequency") >= self.min_frequency)
+        return ranking.at_least(self.candidates, self.min_frequency, 1)
 
     def visible(self, candidates: nw.LazyFrame, min_frequency: int | None = None) -> nw.LazyFrame:
         minimum = min_frequency or self.min_frequency

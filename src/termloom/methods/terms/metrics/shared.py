@@ -4,12 +4,19 @@ from collections.abc import Iterable
 
 import narwhals as nw
 
+from termloom.engines.translation import translated_once
+
 _FIXED_POINT = 2**32
 
 
 def key_words(candidates: nw.LazyFrame, *columns: str) -> nw.LazyFrame:
     """A row for each `word` of each candidate's key."""
-    return candidates.select("concept", *columns, word=nw.col("key").str.split(" ")).explode("word")
+    return _split_keys(candidates, *columns).explode("word")
+
+
+@translated_once
+def _split_keys(candidates: nw.LazyFrame, *columns: str) -> nw.LazyFrame:
+    return candidates.select("concept", *columns, word=nw.col("key").str.split(" "))
 
 
 def to_fixed(value: nw.Expr) -> nw.Expr:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 import narwhals as nw
 
+from termloom.engines.translation import translated_once
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.metrics.contrast import with_reference_frequency
 from termloom.methods.terms.metrics.shared import sum_in_order, weighted_sum
@@ -98,7 +99,6 @@ SIGNALS: dict[str, list[tuple[float, nw.Expr]]] = {
     # One stray definition says little of a term that is spelt out thousands of times.
     "abbreviated": [(2.0, (10 * (1 - nw.col("spelt_out") / _frequency)).clip(upper_bound=1.0))],
 }
-_SUMS = {name: weighted_sum(measures) for name, measures in SIGNALS.items()}
 # A term must be this many times as common in the corpus as in the reference to keep any score.
 DISTINCTIVE_RATIO = 2
 # One that is not gets at most this score.
@@ -106,22 +106,25 @@ SHARED_TERM_SCORE = -2.0
 
 
 def score(evidence: Evidence, signals: Collection[str] = tuple(SIGNALS)) -> nw.LazyFrame:
-    values = {name: _SUMS[name] for name in signals}
     rows = with_reference_frequency(with_word_evidence(evidence), evidence)
+    return _with_score(rows, tuple(signals), evidence.word_count if evidence.reference else None)
+
+
+@translated_once
+def _with_score(rows: nw.LazyFrame, signals: tuple[str, ...], size: int | None) -> nw.LazyFrame:
+    """`size` is the corpus's number of words, if there is a reference to contrast it with."""
     total = sum_in_order(map(nw.col, signals))
     return (
-        rows.with_columns(**values)
-        .with_columns(contrast=_contrast(total, evidence))
+        rows.with_columns(**{name: weighted_sum(SIGNALS[name]) for name in signals})
+        .with_columns(contrast=nw.lit(0.0) if size is None else _contrast(total, size))
         .with_columns(score=total + nw.col("contrast"))
     )
 
 
-def _contrast(total: nw.Expr, evidence: Evidence) -> nw.Expr:
+def _contrast(total: nw.Expr, size: int) -> nw.Expr:
     """What a term loses for being used in the user's reference. It grows with the other signals'
     total, because no fixed penalty would keep the strongest terms from leading."""
-    if evidence.reference is None:
-        return nw.lit(0.0)
-    rate = _frequency / max(evidence.word_count, 1)
+    rate = _frequency / max(size, 1)
     shared = (DISTINCTIVE_RATIO * nw.col("reference_rate") / rate).clip(upper_bound=1.0)
     # Adding 0 turns −0.0 into 0.0.
     return shared * (SHARED_TERM_SCORE - total.clip(lower_bound=0.0)) + 0.0
