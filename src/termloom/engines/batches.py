@@ -10,6 +10,12 @@ import polars as pl
 
 # Spark gives each core whole row groups, so a file needs several.
 ROW_GROUP_BYTES = 8_000_000
+_NO_SEARCH_FOR_REPEATS = pl.QueryOptFlags(comm_subexpr_elim=False, comm_subplan_elim=False)
+
+
+def computed(query: pl.LazyFrame) -> pl.DataFrame:
+    """For a query that is small or repeats no costly step, where looking for repeats is wasted."""
+    return query.collect(engine="in-memory", optimizations=_NO_SEARCH_FOR_REPEATS)
 
 
 def by_characters(table: pl.DataFrame, text: str, limit: int) -> list[pl.DataFrame]:
@@ -23,6 +29,8 @@ def by_characters(table: pl.DataFrame, text: str, limit: int) -> list[pl.DataFra
 
 def conform(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """The schema's columns, with its types. `select` and `cast` would each plan a query."""
+    if table.columns == schema.names() and table.dtypes == schema.dtypes():
+        return table
     columns = ((table.get_column(name), dtype) for name, dtype in schema.items())
     return pl.DataFrame([one if one.dtype == dtype else one.cast(dtype) for one, dtype in columns])
 

@@ -11,7 +11,7 @@ import narwhals as nw
 import polars as pl
 
 from termloom.engines import BatchFunction, Task
-from termloom.engines.batches import by_characters, conform, stack, write_parquet
+from termloom.engines.batches import by_characters, computed, conform, stack, write_parquet
 from termloom.engines.memory import within_memory
 from termloom.progress import tracked
 
@@ -52,15 +52,20 @@ class LocalEngine:
         return nw.from_native(table.lazy())
 
     def collect(self, frame: nw.LazyFrame) -> pl.DataFrame:
-        return frame.to_native().collect(engine="in-memory")
+        query = frame.to_native()
+        return query.collect(engine="in-memory") if self._is_large else computed(query)
 
     def keep(self, frame: nw.LazyFrame) -> nw.LazyFrame:
         return self.frame(self._joined(frame))
 
     def _joined(self, frame: nw.LazyFrame) -> pl.DataFrame:
         """Compute a frame that may hold large joins and groups."""
-        is_large = self._most_rows >= self.streaming_rows
-        return frame.to_native().collect(engine="streaming" if is_large else "in-memory")
+        query = frame.to_native()
+        return query.collect(engine="streaming") if self._is_large else computed(query)
+
+    @property
+    def _is_large(self) -> bool:
+        return self._most_rows >= self.streaming_rows
 
     def read(self, *urls: str) -> nw.LazyFrame:
         from fsspec import url_to_fs

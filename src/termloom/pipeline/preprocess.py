@@ -65,7 +65,8 @@ def _count(
     min_frequency = options.min_frequency or default
     counts = uses.counts(find_language(options.language_code) if nesting else None, min_frequency)
     workspace.save("candidates", with_nesting(counts, workspace.engine) if nesting else counts)
-    serve = partial(_serve, min_frequency if nesting else None)
+    # Only a stored run has pages to show them on.
+    serve = partial(_serve, min_frequency if nesting and workspace.persistent else None)
     candidates, shown = workspace.perform(serve, "candidates")
     return Preprocessed(
         **vars(cache),

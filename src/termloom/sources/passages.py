@@ -16,6 +16,7 @@ from termloom.sources.clauses import clauses
 from termloom.sources.places import cut_places, with_places
 from termloom.sources.records import Record
 from termloom.sources.tables import DOCUMENTS
+from termloom.text.columns import repeated, with_values
 from termloom.text.mixed_languages import judge_paragraphs
 from termloom.text.normalise import normalise, normalise_marked
 
@@ -32,6 +33,8 @@ _RECORDS = pl.Schema(
     | dict.fromkeys(["deleted", "verbatim"], pl.Boolean)
     | {"translations": DOCUMENTS["translations"]}
 )
+_NO_TRANSLATIONS = pl.Series([None], dtype=DOCUMENTS["translations"])
+_NO_FOREIGN = pl.Series([None], dtype=DOCUMENTS["foreign"])
 _SIDES = pl.Schema({"row": pl.Int64, "language": pl.String, "text": pl.String})
 
 
@@ -89,7 +92,7 @@ def _encodable(value: object) -> object:
 def _translations(units: Sequence[Mapping[str, str] | None], language: str) -> pl.Series:
     """Each side is normalised by the rules of its own language, if we have them."""
     if not any(units):
-        return pl.repeat(None, len(units), dtype=DOCUMENTS["translations"], eager=True)
+        return _NO_TRANSLATIONS.new_from_index(0, len(units))
     sides = [(row, *side) for row, unit in enumerate(units) if unit for side in unit.items()]
     normalised = pl.concat(
         some.with_columns(text=normalise(some["text"], code if code in ALL_NAMES else language))
@@ -110,30 +113,25 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
     # A row of a table or an export may be an abstract. A whole file or a unit is none.
     raw = without_notices(raw, records["row"].is_not_null() & records["state"].is_null())
     bodies, markers = normalise_marked(raw, language, records["verbatim"])
-    before_body = (titles.str.len_chars() + 2 * (titles != "").cast(pl.Int64)).gather(
-        markers["row"]
-    )
-    markers = markers.with_columns(pl.col("start", "end") + before_body)
-    documents = (
-        records.with_columns(
-            text=pl.when(pl.col("tags").is_null()).then(bodies).otherwise(text),
-            title=titles,
-            source=pl.concat_str("file", "member", separator="/", ignore_nulls=True),
-        )
-        .with_columns(
-            text=pl.when(title == "")
-            .then(text)
-            .when(text == "")
-            .then(title)
-            .otherwise(title + "\n\n" + text),
-            id=pl.coalesce("id", pl.concat_str(source, "row", separator=":", ignore_nulls=True)),
-            title_length=title.str.len_chars().clip(upper_bound=PASSAGE_CHARACTERS // 2),
-            line=pl.when(pl.col("fault").is_not_null()).then("row").otherwise("line"),
-            part=pl.lit(0, pl.Int32),
-            pmid=pl.when(is_citation).then("id"),
-            position=_positions(records),
-        )
-        .drop("title")
+    if len(markers):
+        before_body = titles.str.len_chars() + 2 * (titles != "").cast(pl.Int64)
+        markers = markers.with_columns(pl.col("start", "end") + before_body.gather(markers["row"]))
+    documents = records.with_columns(
+        text=pl.when(pl.col("tags").is_null()).then(bodies).otherwise(text),
+        title=titles,
+        source=pl.concat_str("file", "member", separator="/", ignore_nulls=True),
+    ).with_columns(
+        text=pl.when(title == "")
+        .then(text)
+        .when(text == "")
+        .then(title)
+        .otherwise(title + "\n\n" + text),
+        id=pl.coalesce("id", pl.concat_str(source, "row", separator=":", ignore_nulls=True)),
+        title_length=title.str.len_chars().clip(upper_bound=PASSAGE_CHARACTERS // 2),
+        line=pl.when(pl.col("fault").is_not_null()).then("row").otherwise("line"),
+        part=pl.lit(0, pl.Int32),
+        pmid=pl.when(is_citation).then("id"),
+        position=_positions(records),
     )
     documents = with_places(documents, markers).with_columns(
         doc=_hashes(documents, "source", "row", "category", "clause"),
@@ -143,7 +141,8 @@ def _rows(records: pl.DataFrame, language: str) -> pl.DataFrame:
     if long.any():
         parts = map(_cut, documents.filter(long).iter_slices(1))
         passages = pl.concat([documents.filter(~long), *parts])
-    passages = with_hashes(_with_languages(passages, language)).with_columns(edited=None)
+    passages = with_hashes(_with_languages(passages, language))
+    passages = with_values(passages, edited=repeated(None, len(passages), PARSED["edited"]))
     return conform(passages, PARSED)
 
 
@@ -176,28 +175,29 @@ def _cut(document: pl.DataFrame) -> pl.DataFrame:
 def _with_languages(passages: pl.DataFrame, language: str) -> pl.DataFrame:
     """Tagged text is taken to be in the right language."""
     untagged = passages["text"].zip_with(passages["tags"].is_null(), pl.Series([""]))
-    paragraphs = judge_paragraphs(untagged, language).lazy()
-    size = pl.col("end") - pl.col("start")
-    own = paragraphs.group_by("row").agg(own_characters=(size * pl.col("own")).sum())
-    spans = paragraphs.drop_nulls("language").group_by("row")
-    foreign = spans.agg(foreign=pl.struct("start", "end", "language"))
-    found = (
-        pl.LazyFrame({"row": np.arange(len(passages), dtype=np.uint32)})
-        .join(own, "row", "left", maintain_order="left")
-        .join(foreign, "row", "left", maintain_order="left")
-    )
-    return passages.drop("row").hstack(found.collect(engine="in-memory"))
+    paragraphs = judge_paragraphs(untagged, language)
+    row, start, end, is_own = (paragraphs[n].to_numpy() for n in ("row", "start", "end", "own"))
+    own = pl.Series(np.bincount(row, (end - start) * is_own).astype(np.int64))
+    if paragraphs.is_empty():  # the language has no common words to judge by
+        own = repeated(None, len(passages), pl.Int64)
+    foreign = _NO_FOREIGN.new_from_index(0, len(passages))
+    if paragraphs["language"].null_count() < len(paragraphs):
+        spans = paragraphs.drop_nulls("language").group_by("row")
+        lists = spans.agg(foreign=pl.struct("start", "end", "language"))
+        rows = pl.DataFrame({"row": np.arange(len(passages), dtype=np.uint32)})
+        foreign = rows.join(lists, "row", "left", maintain_order="left")["foreign"]
+    return with_values(passages, own_characters=own, foreign=foreign)
 
 
 def with_hashes(passages: pl.DataFrame) -> pl.DataFrame:
-    passages = passages.with_columns(text_hash=_hashes(passages, "text", "tags"))
-    return passages.with_columns(passage=_hashes_with_markup(passages))
+    passages = with_values(passages, text_hash=_hashes(passages, "text", "tags"))
+    return with_values(passages, passage=_hashes_with_markup(passages))
 
 
 def _hashes_with_markup(passages: pl.DataFrame) -> pl.Series:
-    rows = passages["markup"].is_not_null().arg_true()
-    if rows.is_empty():
+    if passages["markup"].null_count() == len(passages):
         return passages["text_hash"]
+    rows = passages["markup"].is_not_null().arg_true()
     span = pl.concat_str(*map(pl.element().struct.field, ("start", "end", "kind")), separator=" ")
     spans = pl.col("markup").list.eval(span).list.join(",")
     marked = _hashes(passages[rows].select("text_hash", spans), "text_hash", "markup")

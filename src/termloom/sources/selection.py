@@ -93,7 +93,7 @@ def select_documents(
         left_out.append(originals)
         count -= other_languages.documents
 
-    duplicates = count_duplicates(documents, engine)
+    duplicates = count_duplicates(documents, engine) if count > 1 else 0
     if options.dedupe and duplicates:
         documents, copies = split_duplicates(documents)
         left_out.append(copies)

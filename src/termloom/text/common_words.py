@@ -1,6 +1,7 @@
 """The commonest words of many languages, as evidence of which language a text is in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import numpy.typing as npt
@@ -8,6 +9,7 @@ import polars as pl
 
 from termloom.text.caching import thread_safe_cache
 from termloom.text.frequencies import ORDINARY, commonest_words, zipf
+from termloom.text.string_index import StringIndex
 
 # The languages in the Latin script that are told apart. Others are noticed by their script.
 LATIN_LANGUAGES = {
@@ -49,6 +51,11 @@ class CommonWords:
     votes: npt.NDArray[np.int8]
     telling: list[str]  # the commonest words that speak for our own against all the others
     script: str | None  # of our own language, if it is one of SCRIPTS
+
+    @cached_property
+    def foreign_words(self) -> StringIndex:
+        """The words that speak for any other language."""
+        return StringIndex(self.words[np.flatnonzero((self.votes > 0).any(axis=1))])
 
 
 @thread_safe_cache

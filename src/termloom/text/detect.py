@@ -44,14 +44,17 @@ def check_language(texts: pl.Series, language: str) -> None:
     """Refuse text that is plainly in another language."""
     # Sample every text equally, so that one long preface does not decide.
     heads = texts.str.head(max(8 * _MAX_WORDS // max(len(texts), 1), 200))
-    words = _words(heads).explode().drop_nulls().to_frame("word")
-    unspaced = unspaced_language(heads.str.join(" "))[0]
+    unspaced = alphabet_of(heads) and unspaced_language(heads.str.join(" "))[0]
     if unspaced and language in NAMES:
         raise TermloomError(
             f"the text looks like {ALL_NAMES[unspaced]}, not {NAMES[language]}; add --language "
             f"{unspaced} (or --language {language} to go on regardless)"
         )
-    if len(words) < MIN_WORDS or language not in NAMES:
+    # A word takes two bytes at least, with the space after it.
+    if heads.str.len_bytes().sum() + len(heads) < 2 * MIN_WORDS or language not in NAMES:
+        return
+    words = _words(heads).explode().drop_nulls().to_frame("word")
+    if len(words) < MIN_WORDS:
         return
     word = pl.col("word")
     # Lone letters are stop words in some language, but mostly labels and symbols.

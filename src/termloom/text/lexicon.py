@@ -1,7 +1,7 @@
 """What a language's shipped lexicon knows of lower-case words: inflection, gender and spelling."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Self
 
@@ -9,18 +9,20 @@ import numpy as np
 import polars as pl
 
 from termloom.text.caching import thread_safe_cache
-from termloom.text.patterns import contains
+from termloom.text.columns import places_of
+from termloom.text.patterns import alphabet_of, contains
 from termloom.text.string_index import StringIndex
 
 LEXICONS = Path(__file__).with_name("lexicons")
 SCHEMA = pl.Schema({"kind": pl.String, "word": pl.String, "cut": pl.UInt8, "add": pl.String})
 SHORTEST_INFLECTED = 3
-_FOLDED = pl.col("word").str.to_lowercase().str.replace_many(["ß", "œ", "ĳ"], ["ss", "oe", "ij"])
 
 
 def folded(words: pl.Series) -> pl.Series:
     """The form in which lexicons hold words."""
-    return words.to_frame("word").select(_FOLDED.alias(words.name)).to_series()
+    lower = words.str.to_lowercase()
+    is_ascii = not alphabet_of(lower)
+    return lower if is_ascii else lower.str.replace_many(["ß", "œ", "ĳ"], ["ss", "oe", "ij"])
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Lexicon:
         """As `uninflected`, for words as they are written: "Verstöße" gives "Verstoß"."""
         if self.endings.is_empty():
             return words
-        rules = _by_ending(self.endings, folded(words)).with_columns(form=words)
+        rules = _by_ending(self.endings, folded(words)).hstack([words.alias("form")])
         form, cut, add = pl.col("form"), pl.col("cut").cast(pl.Int64), pl.col("add")
         # The rules count ß as two letters.
         sharp = form.str.tail(cut).str.contains("ß", literal=True) & (cut > 0)
@@ -91,16 +93,21 @@ class Lexicon:
         if not self.spelling_rules:
             return words
         any_rule = "|".join(pattern for pattern, _ in self.spelling_rules)
-        found = words.str.contains(any_rule).arg_true()
+        found = places_of(words.str.contains(any_rule))
         respelled = words.clone()
         if len(found):
-            ruled = words[found]
-            for pattern, replacement in self.spelling_rules:
-                ruled = ruled.str.replace_all(pattern, replacement)
-            respelled.scatter(found, ruled)
+            respelled.scatter(found, words[found].to_frame("word").select(self._ruled).to_series())
         places = self._listed_spellings.places(words)
         listed = np.flatnonzero(places >= 0)
-        return respelled.scatter(listed, self.spellings["add"][places[listed]])
+        if len(listed):
+            respelled.scatter(listed, self.spellings["add"][places[listed]])
+        return respelled
+
+    @cached_property
+    def _ruled(self) -> pl.Expr:
+        return reduce(
+            lambda word, rule: word.str.replace_all(*rule), self.spelling_rules, pl.col("word")
+        )
 
     @cached_property
     def _listed_spellings(self) -> StringIndex:
@@ -109,8 +116,8 @@ class Lexicon:
 
 def _by_ending(endings: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
     # The space marks the start of the word.
-    place = endings["word"].search_sorted(words.str.reverse() + " ", side="right") - 1
-    return endings["cut", "add"][place]
+    place = endings["word"].search_sorted(words.str.reverse() + pl.Series([" "]), side="right") - 1
+    return pl.DataFrame([endings["cut"][place], endings["add"][place]])
 
 
 def _changed(cut: pl.Expr, add: pl.Expr) -> pl.Expr:

@@ -7,10 +7,12 @@ a heading, follows the text around it. A text's result never depends on the othe
 import numpy as np
 import polars as pl
 
+from termloom.text.columns import places_of, repeated, with_values, without_nulls
 from termloom.text.common_words import LATIN_LANGUAGES, SCRIPTS, CommonWords, common_words
 from termloom.text.frequencies import zipf
 from termloom.text.languages import word_set
 from termloom.text.patterns import alphabet_of, contains, narrowed
+from termloom.text.tokens import Flags, Numbers
 
 PARAGRAPHS = pl.Schema(
     {
@@ -48,48 +50,51 @@ _CHINESE_SIGNS = "[的了是在这這们們个個与與为為，]"
 
 def judge_paragraphs(texts: pl.Series, language: str) -> pl.DataFrame:
     """The PARAGRAPHS of normalised texts."""
-    if (common := common_words(language)) is None:
+    if (common := common_words(language)) is None or texts.is_empty():
         return PARAGRAPHS.to_frame()
-    size, row = pl.col("size"), pl.col("row")
-    paragraphs = (
-        pl.DataFrame({"text": texts.str.split("\n\n")})
-        .with_row_index("row")
-        .explode("text")
-        .with_columns(size=pl.col("text").str.len_chars().cast(pl.Int64))
-        .with_columns(own=_passes_at_once(common, language))
-        .with_columns(unsure=2 * (size * pl.col("own")).sum().over(row) <= size.sum().over(row))
-        .with_row_index("number")
+    split = without_nulls(texts).str.split("\n\n")
+    text, counts = split.explode().alias("text"), split.list.len().to_numpy()
+    row = np.repeat(np.arange(len(texts), dtype=np.uint32), counts)
+    size = text.str.len_chars().to_numpy().astype(np.int64)
+    own = _passes_at_once(text, size, common, language)
+    unsure = 2 * np.bincount(row, size * own) <= np.bincount(row, size)
+    number = np.arange(len(row), dtype=np.uint32)
+    paragraphs = with_values(
+        text.to_frame(), number=number, row=row, size=size, own=own, unsure=unsure[row]
     )
     if len(doubtful := _doubtful(paragraphs, common)):
         paragraphs = _judged(paragraphs.drop("text"), doubtful, common, language)
     else:
-        paragraphs = paragraphs.with_columns(language=pl.lit(None, pl.String))
+        paragraphs = with_values(paragraphs, language=repeated(None, len(row), pl.String))
     # Offsets count from the first paragraph of the batch, and then from that of the text.
-    start = (size + 2).cum_sum() - size - 2
-    start -= pl.when(row.is_first_distinct()).then(start).forward_fill()
-    return paragraphs.with_columns(start=start, end=start + size).select(PARAGRAPHS.names())
+    start = np.cumsum(size + 2) - size - 2
+    start -= start[np.searchsorted(row, row)]
+    return with_values(paragraphs, start=start, end=start + size)[PARAGRAPHS.names()]
 
 
 def _doubtful(paragraphs: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
     """The paragraphs that did not pass, in the texts that show any sign of another language."""
-    text = pl.col("text")
-    failed = paragraphs.filter(~paragraphs["own"])
-    if failed.is_empty():
-        return failed
-    foreign_words = common.words.gather(np.flatnonzero((common.votes > 0).any(axis=1)))
-    is_foreign = pl.element().is_in(foreign_words.implode())
-    has_words = text.str.split(" ").list.eval(is_foreign).list.sum() >= _LEAST_WORDS - 1
-    has_sign = pl.col("unsure") | has_words | pl.col("other_script")
-    failed = failed.with_columns(other_script=_has_other_script(failed))
-    doubtful = failed.filter(has_sign.any().over("row"))
+    failed = places_of(~paragraphs["own"])
+    if not len(failed):
+        return paragraphs.clear()
+    texts, row = paragraphs["text"][failed], paragraphs["row"].to_numpy()[failed]
+    words = texts.str.split(" ")
+    paragraph = np.repeat(np.arange(len(failed)), words.list.len().to_numpy())
+    foreign_words = np.bincount(paragraph, common.foreign_words.holds(words.explode()))
+    has_sign = (foreign_words >= _LEAST_WORDS - 1) | paragraphs["unsure"].to_numpy()[failed]
+    if alphabet_of(texts):
+        has_sign |= _has_other_script(texts).to_numpy()
+    if not has_sign.any():
+        return paragraphs.clear()
+    doubtful = paragraphs[failed[np.isin(row, row[has_sign])]]
     # That regex takes milliseconds to compile, and few paragraphs hold a quotation.
     if not doubtful["text"].str.contains_any(list(_QUOTES)).any():
         return doubtful
-    return doubtful.with_columns(text.str.replace_all(_QUOTED, " "))
+    return doubtful.with_columns(pl.col("text").str.replace_all(_QUOTED, " "))
 
 
-def _has_other_script(paragraphs: pl.DataFrame) -> pl.Series:
-    return contains(paragraphs["text"], f"{_NOT_LATIN}{{2}}")
+def _has_other_script(texts: pl.Series) -> pl.Series:
+    return contains(texts, f"{_NOT_LATIN}{{2}}")
 
 
 def _judged(
@@ -111,17 +116,18 @@ def _judged(
     return _with_surroundings(_by_every_word(paragraphs, alphabetic, language))
 
 
-def _passes_at_once(common: CommonWords, language: str) -> pl.Expr:
+def _passes_at_once(texts: pl.Series, size: Numbers, common: CommonWords, language: str) -> Flags:
     """A quick test that spares most paragraphs the slower one."""
-    opening = pl.col("text").str.head(_OPENING)
+    opening = texts.str.head(_OPENING)
     pattern = _UNSPACED_TELLING.get(language, f" (?:{'|'.join(common.telling)}) ")
-    needed = pl.when(pl.col("size") < _OPENING).then(2).otherwise(3)
-    passes = opening.str.count_matches(pattern) >= needed
+    passes = opening.str.count_matches(pattern).to_numpy() >= np.where(size < _OPENING, 2, 3)
     # Only a paragraph that fails on its opening is searched to its end.
-    whole = pl.when(~passes).then("text").str.count_matches(pattern)
-    passes |= (whole >= 3 + pl.col("size") // _OPENING).fill_null(False)
-    # Japanese may have Chinese commas too.
-    return passes & ~opening.str.contains(r"\p{Hiragana}") if language == "zh" else passes
+    if len(long := np.flatnonzero(~passes & (size > _OPENING))):
+        found = texts[long].str.count_matches(pattern).to_numpy()
+        passes[long] = found >= 3 + size[long] // _OPENING
+    if language == "zh":  # Japanese may have Chinese commas too
+        passes &= ~opening.str.contains(r"\p{Hiragana}").to_numpy()
+    return passes
 
 
 def _words(paragraphs: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
@@ -151,7 +157,7 @@ def _words(paragraphs: pl.DataFrame, common: CommonWords) -> pl.DataFrame:
 def _letters(paragraphs: pl.DataFrame, common: CommonWords, language: str) -> pl.DataFrame:
     """For paragraphs with other letters than Latin: about how many words are `ours` and `alien`."""
     text = pl.col("text")
-    some = paragraphs.filter(_has_other_script(paragraphs))
+    some = paragraphs.filter(_has_other_script(paragraphs["text"]))
     if some.is_empty():
         return some.select("row", "number", ours=0.0, alien=0.0, script=pl.lit("")).clear()
 

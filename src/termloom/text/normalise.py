@@ -9,15 +9,16 @@ import unicodedata
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import polars as pl
 
+from termloom.text.columns import places_of, repeated, with_values, without_nulls
 from termloom.text.hyphens import mend_hyphens
 from termloom.text.lines import resolve_lines
 from termloom.text.markers import LEAD, MARKER, MARKER_CHARACTERS, MARKERS, follow, take_out
 from termloom.text.markup import MARKUP, without_markup
 
 SECTION_CHARACTERS = 1_000_000
+_NO_MARKERS = MARKERS.to_frame()
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 _SENTENCE_END = re.compile(r"[a-z]{4}[.!?]\s+(?=[A-Z])|。")
 _REPLACEMENTS = {
@@ -38,10 +39,12 @@ _INVISIBLE = (
 _UNRESOLVED = r"\t|[^\n]\n[^\n]|\s\n\n|\n\n\s"
 # UTF-8 that some earlier program read as Windows-1252 or Mac Roman, and saved so.
 _MOJIBAKE = r"â€|‚Ä|[ÂÃ][\x80-\xbf]|√[©®°†§∂º≥±ß]"
+# A text with none of these needs no step but stripping. It is ASCII, with no sign of markup.
+_UNCLEAN = rf"[^ -~\n]|[<&]|- *\n|  |{_UNRESOLVED}"
 
 
 def normalise(texts: pl.Series, language: str) -> pl.Series:
-    return normalise_marked(texts, language, pl.repeat(False, len(texts), eager=True))[0]
+    return normalise_marked(texts, language, repeated(False, len(texts)))[0]
 
 
 def normalise_marked(
@@ -51,12 +54,12 @@ def normalise_marked(
 
     In the texts that are `verbatim`, each line break counts as a marker with an empty label.
     """
-    texts = texts.fill_null("")
+    texts = without_nulls(texts)
     lengths = texts.str.len_chars()
     if not lengths.max():  # as where no record has a title
-        return texts, MARKERS.to_frame()
-    long = (lengths > 2 * SECTION_CHARACTERS).arg_true()
-    if long.is_empty():
+        return texts, _NO_MARKERS
+    long = places_of(lengths > 2 * SECTION_CHARACTERS).tolist()
+    if not long:
         return _normalise(texts, language, verbatim)
     result, markers = _normalise(texts.clone().scatter(long, ""), language, verbatim)
     for row in long:
@@ -94,6 +97,15 @@ def _in_sections(text: str, language: str, verbatim: pl.Series) -> tuple[str, pl
 def _normalise(
     texts: pl.Series, language: str, verbatim: pl.Series
 ) -> tuple[pl.Series, pl.DataFrame]:
+    rows = pl.Series(places_of(texts.str.contains(_UNCLEAN) | verbatim))
+    stripped = texts.str.strip_chars()
+    if rows.is_empty():
+        return stripped, _NO_MARKERS
+    cleaned, markers = _clean(texts[rows], language, verbatim[rows])
+    return stripped.scatter(rows, cleaned), with_values(markers, row=rows[markers["row"]])
+
+
+def _clean(texts: pl.Series, language: str, verbatim: pl.Series) -> tuple[pl.Series, pl.DataFrame]:
     if len(rows := verbatim.arg_true()):
         counted = texts.gather(rows).str.replace_many(_COUNTED_BREAKS, leftmost=True)
         texts = texts.clone().scatter(rows, counted)
@@ -103,7 +115,7 @@ def _normalise(
     texts = _where(texts, rf"[^ -~\n{MARKER_CHARACTERS}]", clean_characters)
     rows = texts.str.contains(LEAD, literal=True).arg_true().cast(pl.Int64)
     if rows.is_empty():
-        return _lay_out(texts, language), MARKERS.to_frame()
+        return _lay_out(texts, language), _NO_MARKERS
     bare, markers = take_out(texts.gather(rows))
     texts = _lay_out(texts.clone().scatter(rows, bare), language)
     markers = follow(markers, bare, texts.gather(rows))
@@ -140,5 +152,5 @@ def _lay_out(texts: pl.Series, language: str) -> pl.Series:
 
 def _where(texts: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """Change only the texts that match: most are clean, and a search costs far less."""
-    places = np.flatnonzero(texts.str.contains(pattern).to_numpy())
+    places = places_of(texts.str.contains(pattern))
     return texts.clone().scatter(places, change(texts.gather(places))) if len(places) else texts

@@ -7,7 +7,9 @@ to twenty times slower. On a short text, compiling would take far longer than se
 import re
 from functools import lru_cache
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 _ESCAPE = re.compile(r"(?P<large_class>\\p\{\w+\}|\\[wd])|\\.")
 # In UTF-8, a character beyond ASCII starts with a higher byte than these.
@@ -33,6 +35,16 @@ def narrowed(pattern: str, alphabet: frozenset[int]) -> str:
 
 def contains(strings: pl.Series, pattern: str) -> pl.Series:
     return strings.str.contains(narrowed(pattern, alphabet_of(strings)))
+
+
+def search_all(strings: pl.Series, regexes: tuple[str, ...]) -> list[NDArray[np.bool_]]:
+    """For each regex, which of the strings hold a match. One query runs them all."""
+    return [flags.to_numpy() for flags in strings.to_frame("text").select(_searches(regexes))]
+
+
+@lru_cache(maxsize=256)
+def _searches(regexes: tuple[str, ...]) -> list[pl.Expr]:
+    return [pl.col("text").str.contains(regex).alias(str(n)) for n, regex in enumerate(regexes)]
 
 
 def _block(first_byte: int) -> tuple[int, int]:

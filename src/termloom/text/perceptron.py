@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from termloom.errors import TermloomError
-from termloom.text.patterns import alphabet_of, narrowed
+from termloom.text.columns import repeated
 from termloom.text.string_index import Hashes, StringIndex, hashes_of
 from termloom.text.tags import TAG, UPOS
 from termloom.text.tokens import Numbers, Tokens, encode
@@ -133,7 +133,7 @@ class Perceptron:
         history[first - 1], history[first - 2] = len(UPOS), len(UPOS) + 1
 
         at = slot[untagged]
-        forms = pl.concat([_normal_forms(tokens.words), pl.Series(_PADDING)])
+        forms = pl.concat([_normal_forms(tokens), pl.Series(_PADDING)])
         scores = self._word_scores(tokens.words, forms, context, at)
         with_last_tag, word = self._find(_WITH_LAST_TAG, hashes_of(forms)), context[at]
         begin = 0
@@ -171,15 +171,12 @@ class Perceptron:
         return self._weights.take(self._find(feature, values), axis=0)
 
 
-def _normal_forms(words: pl.Series) -> pl.Series:
-    word, digit = pl.col("word"), narrowed(r"[\d²³¹⁰⁴-⁹₀-₉]", alphabet_of(words))
-    form = (
-        pl.when(word.str.contains("-", literal=True) & ~word.str.starts_with("-"))
-        .then(pl.lit("!HYPHEN"))
-        .when(word.str.contains(f"^{digit}{{4}}$"))
-        .then(pl.lit("!YEAR"))
-        .when(word.str.contains(f"^{digit}"))
-        .then(pl.lit("!DIGITS"))
-        .otherwise(word.str.to_lowercase())
-    )
-    return words.to_frame("word").select(form).to_series()
+def _normal_forms(tokens: Tokens) -> pl.Series:
+    """For each distinct word. A later rule overrides an earlier one."""
+    forms, digit = tokens.words.str.to_lowercase(), r"[\d²³¹⁰⁴-⁹₀-₉]"
+    rules = {"!DIGITS": f"^{digit}", "!YEAR": f"^{digit}{{4}}$", "!HYPHEN": r"^[^-]+-"}
+    for form, pattern in rules.items():
+        forms = repeated(form, len(forms)).zip_with(
+            pl.Series(tokens.words_matching(pattern)), forms
+        )
+    return forms

@@ -50,5 +50,5 @@ class StringIndex:
 
 
 @lru_cache(maxsize=256)
-def index_of(word_list: frozenset[str]) -> StringIndex:
+def index_of(word_list: frozenset[str] | tuple[str, ...]) -> StringIndex:
     return StringIndex(pl.Series(list(word_list), dtype=pl.String))

@@ -1,6 +1,8 @@
 """The tokens of a batch of texts, held as arrays so that no code has to loop over them."""
 
 import re
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,8 +10,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from termloom.text.columns import without_nulls
 from termloom.text.languages import Language
-from termloom.text.patterns import alphabet_of, narrowed
+from termloom.text.patterns import alphabet_of, narrowed, search_all
 from termloom.text.string_index import hashes_of, index_of
 
 Flags = NDArray[np.bool_]
@@ -18,6 +21,9 @@ Numbers = NDArray[np.integer]
 HYPHENS = "-‐‑–"
 _PIECE = r"[\p{L}\p{N}\p{M}_]"
 _END = r"(?-u:\b)"
+_FIRST_ALIKE = pl.col("index").min().over(pl.col("string").hash())
+# The patterns that each kind of work has asked for so far: see `Tokens.searching_ahead`.
+_asked: dict[Hashable, frozenset[str]] = {}
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,8 @@ class Tokens:
     @cached_property
     def folded(self) -> pl.Series:
         """`words` in the form that word lists use."""
-        return self.words.str.to_lowercase().str.replace_all("’", "'", literal=True)
+        lower = self.words.str.to_lowercase()
+        return lower.str.replace_all("’", "'", literal=True) if self.alphabet else lower
 
     @cached_property
     def sentence(self) -> Numbers:
@@ -91,9 +98,23 @@ class Tokens:
     def words_matching(self, pattern: str) -> Flags:
         """As `matching`, with a flag for each distinct word."""
         if pattern not in self._matched:
-            found = self.words.str.contains(narrowed(pattern, self.alphabet))
-            self._matched[pattern] = found.to_numpy()
+            self._search((pattern,))
         return self._matched[pattern]
+
+    @contextmanager
+    def searching_ahead(self, work: Hashable) -> Iterator[None]:
+        """Search at once for all the patterns that this work asked for in earlier batches.
+
+        One query for forty patterns takes a fraction of the time of forty queries.
+        """
+        expected = _asked.get(work, frozenset())
+        self._search(tuple(sorted(expected.difference(self._matched))))
+        yield
+        _asked[work] = expected.union(key for key in self._matched if isinstance(key, str))
+
+    def _search(self, patterns: tuple[str, ...]) -> None:
+        regexes = tuple(narrowed(pattern, self.alphabet) for pattern in patterns)
+        self._matched.update(zip(patterns, search_all(self.words, regexes), strict=True))
 
     def words_among(self, word_list: frozenset[str]) -> Flags:
         """As `among`, with a flag for each distinct word."""
@@ -152,8 +173,7 @@ def encode(strings: pl.Series) -> tuple[pl.Series, Numbers]:
     """The distinct strings, and each string's place among them."""
     # Grouping by a 64-bit hash takes half as long as grouping by the string.
     rows = strings.to_frame("string").with_row_index()
-    lowest = pl.col("index").min().over(pl.col("string").hash())
-    first = rows.select(lowest).to_series().to_numpy()
+    first = rows.select_seq(_FIRST_ALIKE).to_series().to_numpy()
     new = np.flatnonzero(first == rows["index"].to_numpy())
     place = np.empty(len(first), np.intp)  # NumPy would convert any other index at each use
     place[new] = np.arange(len(new))
@@ -164,7 +184,7 @@ def cut(texts: pl.Series, pattern: str) -> Tokens:
     """The matches of a regex as tokens. So far, only a blank line starts a new sentence."""
     # A piece is a token with the white space before it, so lengths add up to offsets.
     piece_pattern = narrowed(rf"\s*(?:{pattern})", alphabet_of(texts))
-    pieces = texts.fill_null("").str.extract_all(piece_pattern)
+    pieces = without_nulls(texts).str.extract_all(piece_pattern)
     counts = pieces.list.len().to_numpy().astype(np.int64)
     distinct, piece = encode(pieces.explode().drop_nulls())
     bare = distinct.str.strip_chars_start()

@@ -4,6 +4,8 @@ import re
 
 import polars as pl
 
+from termloom.text.columns import places_of
+
 # A longer text is no abstract.
 ABSTRACT_CHARACTERS = 10_000
 # Notices stand at an abstract's end, or sometimes at its start, so only these parts are searched.
@@ -14,6 +16,10 @@ _HINT = (
     r"|ABSTRACT|bstract (?:is )?(?:not |un)?avail|[nN]o [aA]bstract|not available|ccess article"
     r"|properly cited|vorbehalten|réservés|reservados|voorbehouden|Thieme"
 )
+_HINTED = [
+    pl.col("text").str.head(_HEAD).str.contains(_HINT).alias("at_start"),
+    pl.col("text").str.tail(_TAIL).str.contains(_HINT).alias("at_end"),
+]
 
 _SIGN = r"(?:©|Ⓒ|&copy;|\([cC]\))"
 _YEAR = r"(?:19|20)\d\d"
@@ -66,11 +72,11 @@ def without_notices(texts: pl.Series, among: pl.Series) -> pl.Series:
 
     Few texts have a notice, so one quick search first finds those that may.
     """
-    hinted = texts.str.tail(_TAIL).str.contains(_HINT) | texts.str.head(_HEAD).str.contains(_HINT)
-    places = (hinted & among).arg_true()
-    if places.is_empty():
+    at_start, at_end = texts.to_frame("text").select(_HINTED)
+    places = places_of((at_start | at_end) & among)
+    if not len(places):
         return texts
-    return texts.clone().scatter(places, [_without_notice(text) for text in texts.gather(places)])
+    return texts.clone().scatter(places, [_without_notice(text) for text in texts[places]])
 
 
 def _without_notice(text: str) -> str:

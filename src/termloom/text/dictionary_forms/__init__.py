@@ -48,4 +48,4 @@ def dictionary_forms(phrases: pl.DataFrame, language: Language) -> pl.DataFrame:
         )
     else:
         found = _FUNCTIONS[language.code](phrases, language, shipped_lexicon(language.code))
-    return found.select(FORMS.names()).cast(FORMS)
+    return pl.DataFrame([found[name].cast(dtype) for name, dtype in FORMS.items()])

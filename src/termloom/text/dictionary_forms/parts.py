@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import polars as pl
 
+from termloom.text.columns import with_values
 from termloom.text.languages import Language
 from termloom.text.lexicon import Lexicon, folded
-from termloom.text.patterns import alphabet_of, contains, narrowed
+from termloom.text.patterns import alphabet_of, narrowed
 from termloom.text.tokens import encode
 
 TEXT, HEAD, BASE = pl.col("text"), pl.col("head"), pl.col("base")
@@ -24,18 +25,25 @@ def base_forms(words: pl.Series, lexicon: Lexicon) -> pl.Series:
     """Each word without its inflection. Of a compound with hyphens only the last part changes."""
 
     def find(words: pl.Series) -> pl.Series:
-        last = words.str.extract(narrowed(r"[\p{L}'’]*$", alphabet_of(words)), 0)
-        base = words.str.strip_suffix(last) + lexicon.base_forms(last.str.replace("’", "'"))
-        unchanged = contains(last, CODE) | words.str.contains("[_.]") | (last == "")
-        unchanged |= base == words.str.replace("’", "'")
-        plain = words.zip_with(unchanged, base)
-        return plain.zip_with(~contains(last, r"\p{Lu}\p{Lu}['’]?s$"), _without_s(words))
+        word, last, alphabet = pl.col("word"), pl.col("last"), alphabet_of(words)
+        ending = word.str.extract(narrowed(r"[\p{L}'’]*$", alphabet), 0)
+        parts = words.to_frame("word").with_columns(last=ending, plain=_plain_apostrophe(ending))
+        parts = with_values(parts, base=lexicon.base_forms(parts["plain"]))
+        base = word.str.strip_suffix(last) + BASE
+        is_code = last.str.contains(narrowed(CODE, alphabet)) | word.str.contains("[_.]")
+        acronym, unchanged, changed, without_s = parts.select(
+            acronym=last.str.contains(narrowed(r"\p{Lu}\p{Lu}['’]?s$", alphabet)),
+            unchanged=is_code | (last == "") | (base == _plain_apostrophe(word)),
+            changed=base,
+            without_s=word.str.strip_suffix("s").str.strip_chars_end("'’"),
+        )
+        return words.zip_with(unchanged, changed).zip_with(~acronym, without_s)
 
     return for_distinct(words, find)
 
 
-def _without_s(acronyms: pl.Series) -> pl.Series:
-    return acronyms.str.strip_suffix("s").str.strip_chars_end("'’")
+def _plain_apostrophe(word: pl.Expr) -> pl.Expr:
+    return word.str.replace("’", "'", literal=True)
 
 
 def is_usual_plural(words: pl.Series, lexicon: Lexicon) -> pl.Series:

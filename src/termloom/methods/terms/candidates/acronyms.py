@@ -1,10 +1,12 @@
 """Deciding, over the corpus, which concept each short form stands for."""
 
+from typing import TypeVar
+
 import narwhals as nw
 import polars as pl
 
+from termloom.engines.batches import computed
 from termloom.methods.terms.candidates.traits import Trait
-from termloom.text.keys import WORD_BREAKS
 
 # Where a document gives no definition, a short form takes the corpus's, if this percentage of the
 # defining documents agree on it.
@@ -17,14 +19,16 @@ DEFINED_SHARE = 10
 DECIDING = ("doc", "part", "start", "short", "key", "traits", "long_form")
 
 
-def concept_of(key: nw.Expr) -> nw.Expr:
+Expression = TypeVar("Expression", nw.Expr, pl.Expr)
+
+
+def concept_of(key: Expression) -> Expression:
     """`text.keys.concept` for a whole column."""
-    return key.str.replace_all(WORD_BREAKS.pattern, "")
+    return key.str.replace_all(" ", "", literal=True).str.replace_all("-", "", literal=True)
 
 
 def with_own_concept(occurrences: pl.DataFrame) -> pl.DataFrame:
-    rows = nw.from_native(occurrences)
-    return rows.with_columns(concept=concept_of(nw.col("key")), acronym=nw.lit(False)).to_native()
+    return occurrences.with_columns(concept=concept_of(pl.col("key")), acronym=False)
 
 
 def resolve(occurrences: pl.DataFrame) -> pl.DataFrame:
@@ -32,59 +36,49 @@ def resolve(occurrences: pl.DataFrame) -> pl.DataFrame:
 
     The table must hold all the uses of each short form that is in it.
     """
-    shorts = nw.from_native(occurrences.lazy())
+    if occurrences["long_form"].null_count() == len(occurrences):
+        return with_own_concept(occurrences)
+    shorts = occurrences.lazy()
     # "heart failure (HF) patients" defines "HF patients", but is no use of that.
-    spelt_out = (nw.col("long_form") == nw.col("key")).fill_null(False)
-    return (
-        shorts.join(_meanings(shorts), on=["doc", "short"], how="left")
-        .with_columns(meaning=nw.when(~spelt_out).then(nw.col("meaning")))
-        .with_columns(
-            concept=nw.coalesce("meaning", concept_of(nw.col("key"))),
-            acronym=~nw.col("meaning").is_null(),
+    meaning = pl.when(pl.col("long_form").ne_missing(pl.col("key"))).then("meaning")
+    return computed(
+        shorts.join(_meanings(shorts), on=["doc", "short"], how="left").with_columns(
+            concept=pl.coalesce(meaning, concept_of(pl.col("key"))), acronym=meaning.is_not_null()
         )
-        .to_native()
-        .collect(engine="in-memory")
     )
 
 
-def _meanings(shorts: nw.LazyFrame) -> nw.LazyFrame:
-    """The concept that a short form stands for in each document, where that is known."""
+def _meanings(shorts: pl.LazyFrame) -> pl.LazyFrame:
+    """The concept that a short form stands for in each document, or null if that is unknown."""
+    own, votes = pl.col("own"), pl.col("votes")
     # A document that defines a short form twice keeps its first definition.
     defined = (
-        shorts.filter(~nw.col("long_form").is_null())
-        .with_columns(
-            own=concept_of(nw.col("long_form")),
-            matched=Trait.LONG_FORM_MATCHED.holds().cast(nw.Int32),
+        shorts.drop_nulls("long_form")
+        .sort("part", "start")
+        .unique(["doc", "short"], keep="first")
+        .select(
+            "doc",
+            "short",
+            own=concept_of(pl.col("long_form")),
+            matched=pl.col("traits") & Trait.LONG_FORM_MATCHED.value > 0,
         )
-        .unique(["doc", "short"], keep="first", order_by=["part", "start"])
-        .select("doc", "short", "own", "matched")
     )
-    is_defined = ~nw.col("own").is_null()
     uses = (
         shorts.select("doc", "short")
         .unique()
         .join(defined, on=["doc", "short"], how="left")
-        .with_columns(defined=is_defined.cast(nw.Int64))
         .with_columns(
-            users=nw.len().over("short"),
-            definers=nw.col("defined").sum().over("short"),
-            votes=nw.col("defined").sum().over("short", "own"),
+            users=pl.len().over("short").cast(pl.Int64),
+            definers=own.count().over("short").cast(pl.Int64),
+            votes=own.count().over("short", "own").cast(pl.Int64),
             # A long form that no filter matches has no row to count the uses in.
-            usable=nw.col("matched").max().over("short", "own") == 1,
+            usable=pl.when(pl.col("matched").any().over("short", "own")).then(own),
         )
     )
-    agreed = (100 * nw.col("votes") >= AGREEMENT * nw.col("definers")) & (
-        (nw.col("short").str.len_chars() > 2)
-        | (100 * nw.col("votes") >= DEFINED_SHARE * nw.col("users"))
+    agreed = (100 * votes >= AGREEMENT * pl.col("definers")) & (
+        (pl.col("short").str.len_chars() > 2) | (100 * votes >= DEFINED_SHARE * pl.col("users"))
     )
-    return (
-        uses.with_columns(own=nw.when(nw.col("usable")).then(nw.col("own")))
-        .with_columns(shared=nw.when(agreed).then(nw.col("own")))
-        .with_columns(shared=nw.col("shared").max().over("short"))
-        .select(
-            "doc",
-            "short",
-            meaning=nw.when(nw.col("defined") == 1).then(nw.col("own")).otherwise(nw.col("shared")),
-        )
-        .drop_nulls("meaning")
+    shared = pl.col("shared").max().over("short")
+    return uses.with_columns(shared=pl.when(agreed).then("usable")).select(
+        "doc", "short", meaning=pl.when(own.is_null()).then(shared).otherwise("usable")
     )

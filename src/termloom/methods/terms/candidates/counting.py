@@ -8,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from termloom.engines import Engine
+from termloom.engines.batches import computed
 from termloom.methods.terms.candidates.headwords import choose_headwords
 from termloom.methods.terms.candidates.traits import COUNTED_TRAITS, Trait
 from termloom.methods.terms.tables import STRINGS
+from termloom.text.columns import with_values
 from termloom.text.languages import Language
 from termloom.text.tokens import Flags, Numbers, encode
 
@@ -44,15 +46,16 @@ COUNTS = pl.Schema(
         **{trait.column: pl.Int32 for trait in COUNTED_TRAITS},
     }
 )
+_NO_STRINGS = pl.Series([[]], dtype=STRINGS)
 
 
 def as_forms(uses: pl.DataFrame) -> pl.DataFrame:
     """Merge a batch's uses that are written alike, so that each string is shuffled once."""
     lists = ["doc", "grammar", "traits"]
-    alike = uses.select(name for name in FORMS if name in uses and name not in lists)
+    alike = uses[[name for name in FORMS if name in uses and name not in lists]]
     # A 64-bit hash is quicker to group by than several strings.
-    merged = uses.lazy().group_by(form=alike.hash_rows()).agg(pl.first(*alike.columns), *lists)
-    return merged.drop("form").collect(engine="in-memory")
+    groups = uses.hstack([alike.hash_rows().alias("form")]).lazy().group_by("form")
+    return computed(groups.agg(pl.first(*alike.columns), *lists).select(*alike.columns, *lists))
 
 
 def count_forms(
@@ -76,47 +79,49 @@ def _count(language: Language | None, min_frequency: int, forms: pl.DataFrame) -
     def total(flags: Flags) -> Numbers:
         return np.bincount(concept.compress(flags), minlength=len(concepts))
 
-    forms = forms.drop("doc").with_columns(concept=of_form, len=sizes)
     frequency = np.bincount(concept)
-    shown = frequency >= min_frequency
-    headwords = pl.repeat(None, len(concepts), dtype=pl.String, eager=True)
+    columns = _wording(forms, of_form, sizes.to_numpy(), len(concepts))
+    headwords, shown = columns["term"].clone(), frequency >= min_frequency
     if language and shown.any():
-        wanted = forms.filter(shown[of_form])
+        wanted = with_values(forms["spelling", "acronym", "grammar", "traits"], concept=of_form)
+        wanted = wanted if shown.all() else wanted.filter(shown[of_form])
         headwords.scatter(np.flatnonzero(shown), choose_headwords(wanted, language))
-    forms = forms.drop("grammar", "traits")
-    long = forms.filter(~pl.col("acronym"))
-    # Most concepts have one form, and need none of the choosing.
-    varied = pl.Series(np.bincount(long["concept"].to_numpy()) > 1)[long["concept"]]
-    chosen = long.filter(~varied).select(
-        "concept", "key", "pattern", variants=pl.concat_list("spelling")
-    )
-    several = long.filter(varied)
-    if len(several):
-        columns = [
-            _commonest_first(several, "key").with_columns(pl.col("key").list.first()),
-            _commonest_first(several, "pattern").select(pl.col("pattern").list.first()),
-            _commonest_first(several, "spelling").select(variants="spelling"),
-        ]
-        chosen = pl.concat([chosen, pl.concat(columns, how="horizontal")])
-    acronyms = _commonest_first(forms.filter("acronym"), "spelling")
-    tallies = {
-        "frequency": frequency,
-        "documents": np.bincount(documents),
-        "spelt_out": total(~by_acronym),
+    return with_values(
+        concepts.to_frame("concept"),
+        **columns,
+        headword=headwords,
+        words=columns["key"].str.count_matches(" ", literal=True) + 1,
+        frequency=frequency,
+        documents=np.bincount(documents),
+        spelt_out=total(~by_acronym),
         **{trait.column: total(traits & trait.value > 0) for trait in COUNTED_TRAITS},
-    }
-    return (
-        chosen.sort("concept")
-        .join(acronyms, on="concept", how="left", maintain_order="left")
-        .with_columns(
-            concept=concepts,
-            term=pl.col("variants").list.first(),
-            headword=pl.coalesce(headwords, pl.col("variants").list.first()),
-            acronyms=pl.col("spelling").fill_null([]),
-            words=pl.col("key").str.count_matches(" ", literal=True) + 1,
-        )
-        .hstack([pl.Series(name, counts) for name, counts in tallies.items()])
     )
+
+
+def _wording(
+    forms: pl.DataFrame, concept: Numbers, uses: Numbers, count: int
+) -> dict[str, pl.Series]:
+    """How each concept is written. `concept` and `uses` have an item for each form."""
+    is_acronym = forms["acronym"].to_numpy()
+    long, short = np.flatnonzero(~is_acronym), np.flatnonzero(is_acronym)
+
+    def ranked(column: str, rows: Numbers) -> Numbers:
+        return _commonest_first(forms[column], rows, concept, uses)
+
+    def commonest(column: str, ranked_rows: Numbers) -> pl.Series:
+        return forms[column][ranked_rows[np.diff(concept[ranked_rows], prepend=-1) > 0]]
+
+    def lists(ranked_rows: Numbers) -> pl.Series:
+        return _lists(forms["spelling"][ranked_rows], concept[ranked_rows], count)
+
+    variants = ranked("spelling", long)
+    return {
+        "key": commonest("key", ranked("key", long)),
+        "pattern": commonest("pattern", ranked("pattern", long)),
+        "term": commonest("spelling", variants),
+        "variants": lists(variants),
+        "acronyms": lists(ranked("spelling", short)),
+    }
 
 
 def _once_for_each_document(concept: Numbers, doc: pl.Series) -> Numbers:
@@ -127,8 +132,26 @@ def _once_for_each_document(concept: Numbers, doc: pl.Series) -> Numbers:
     return pairs[np.diff(pairs, prepend=-1) > 0] // max(len(documents), 1)
 
 
-def _commonest_first(forms: pl.DataFrame, column: str) -> pl.DataFrame:
-    """For each concept in order, the list of its values in a column."""
-    totals = forms.lazy().group_by("concept", column).agg(pl.col("len").sum())
-    ordered = totals.sort("concept", "len", column, descending=[False, True, False])
-    return ordered.group_by("concept", maintain_order=True).agg(column).collect(engine="in-memory")
+def _commonest_first(values: pl.Series, rows: Numbers, concept: Numbers, uses: Numbers) -> Numbers:
+    """One of these rows for each value of each concept: by concept, then most used, then value."""
+    # Most concepts have one form, and need none of the choosing.
+    is_varied = np.bincount(concept[rows])[concept[rows]] > 1
+    if len(varied := rows[is_varied]):
+        pairs = concept[varied] * (len(varied) + 1) + values[varied].rank("dense").to_numpy()
+        _, first, pair = np.unique(pairs, return_index=True, return_inverse=True)
+        by_use = np.argsort(-np.bincount(pair, uses[varied]), kind="stable")
+        rows = np.concatenate([rows[~is_varied], varied[first[by_use]]])
+    return rows[np.argsort(concept[rows], kind="stable")]
+
+
+def _lists(strings: pl.Series, concept: Numbers, count: int) -> pl.Series:
+    """The strings of each of the `count` concepts. They come in the order of their concepts."""
+    if not len(strings):
+        return _NO_STRINGS.new_from_index(0, count)
+    rows = pl.LazyFrame([pl.Series("concept", concept).set_sorted(), strings.alias("strings")])
+    found = computed(rows.group_by("concept", maintain_order=True).agg("strings"))
+    if len(found) == count:
+        return found["strings"]
+    place = np.full(count, len(found))
+    place[found["concept"].to_numpy()] = np.arange(len(found))
+    return pl.concat([found["strings"], _NO_STRINGS])[place]

@@ -14,7 +14,8 @@ from termloom.errors import UsageError
 from termloom.methods.terms.candidates.kinds import KIND, KINDS
 from termloom.sources.text_files import read_text
 from termloom.text.languages import Language
-from termloom.text.string_index import StringIndex
+from termloom.text.patterns import search_all
+from termloom.text.string_index import index_of
 from termloom.text.tokens import Numbers, Tokens
 
 PAPER = """
@@ -76,13 +77,11 @@ class Filters:
 
     def _runs(self, tokens: Tokens, kinds: Numbers, size: Numbers, limit: int) -> Iterator[_Runs]:
         """For each length in turn, the runs of tokens whose symbols some filter names."""
-        alphabet = np.array(sorted(self.symbols))
-        letters = pl.Series([chr(_FIRST_SYMBOL + symbol) for symbol in alphabet.tolist()])
+        alphabet, letters = _alphabet(self.symbols)
         place = np.full(len(KINDS) * (len(self.quoted) + 1), -1, np.int32)
         place[alphabet] = np.arange(len(alphabet))
-        words_quoted = StringIndex(pl.Series(self.quoted, dtype=pl.String))
-        quoted = (words_quoted.places(tokens.folded) + 1).astype(np.int32).take(tokens.word)
-        symbol = place[quoted * len(KINDS) + kinds]
+        quoted = (index_of(self.quoted).places(tokens.folded) + 1).astype(np.int32)
+        symbol = place[quoted.take(tokens.word) * len(KINDS) + kinds]
         goes_on = tokens.before(symbol >= 0)
 
         first = np.flatnonzero((symbol >= 0) & (size <= limit))
@@ -102,12 +101,16 @@ class Filters:
             length += 1
 
     def _first_match(self, sequences: pl.Series) -> Numbers:
-        numbers = [
-            pl.when(pl.col("run").str.contains(regex)).then(number)
-            for number, regex in enumerate(self.regexes)
-        ]
-        found = sequences.to_frame("run").select(pl.coalesce(*numbers, -1).cast(pl.Int16))
-        return found.to_series().to_numpy()
+        """The number of the first filter that each sequence matches, or -1."""
+        matched = np.array(search_all(sequences, self.regexes))
+        return np.where(matched.any(axis=0), matched.argmax(axis=0), -1).astype(np.int16)
+
+
+@lru_cache(maxsize=16)
+def _alphabet(symbols: frozenset[int]) -> tuple[Numbers, pl.Series]:
+    """The symbols in order, and their characters."""
+    ordered = sorted(symbols)
+    return np.array(ordered), pl.Series([chr(_FIRST_SYMBOL + symbol) for symbol in ordered])
 
 
 def choose_filters(choice: str, language: Language) -> Filters:

@@ -5,9 +5,11 @@ from enum import IntFlag
 import numpy as np
 import polars as pl
 
+from termloom.engines.batches import computed
 from termloom.methods.terms.candidates.fixed_plurals import is_fixed_plural
 from termloom.methods.terms.candidates.grammar import Grammar
 from termloom.methods.terms.candidates.traits import Trait
+from termloom.text.columns import places_of, with_values
 from termloom.text.dictionary_forms import dictionary_forms
 from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
@@ -24,6 +26,12 @@ HEADING_DIVISOR = 5
 FEWEST_NEUTER_CUES = 2
 USES_PER_NEUTER_CUE = 10
 _TITLE_CASE_PHRASE = r"^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+$"
+_TITLE_CASE_WORD = r"(?:^|[ -])\p{Lu}\p{Ll}+(?:$|[ -])|\p{Lu}{6}"
+
+_WANTED = pl.when("only_plural").then("plural").otherwise("singular")
+_HEADWORD = pl.coalesce(_WANTED, "singular", "plural", "text")
+# 2 for a dictionary form in the wanted number, 1 for one in the other number, and 0 for none.
+_FIT = _WANTED.is_not_null().cast(pl.Int32) + pl.coalesce("singular", "plural").is_not_null()
 
 
 def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
@@ -33,30 +41,26 @@ def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
     `traits` and `grammar` of each use of it.
     """
     # An acronym that takes a plural ending names no single thing, whatever its capitals: "URLs".
-    acronyms = forms.select("concept", "spelling").filter(forms["acronym"])
-    plurals = acronyms["concept"].filter(contains(acronyms["spelling"], r"\p{Lu}s$"))
-    forms = _with_tallies(forms.filter(~forms["acronym"]), language)
-    forms = forms.with_columns(
-        countable=np.isin(forms["concept"].to_numpy(), plurals.to_numpy()),
+    is_acronym = forms["acronym"]
+    plurals = forms["concept"].filter(is_acronym).to_numpy()
+    if len(plurals):
+        plurals = plurals[places_of(contains(forms["spelling"].filter(is_acronym), r"\p{Lu}s$"))]
+        forms = forms.filter(~is_acronym)
+    forms = _with_tallies(forms, language)
+    forms = with_values(
+        forms,
+        countable=np.isin(forms["concept"].to_numpy(), plurals),
         common_noun=_is_common_noun(forms),
     )
     forms = forms.hstack(dictionary_forms(forms, language))
-    only_plural = pl.Series(is_fixed_plural(forms, language))
-    wanted = pl.when(only_plural).then("plural").otherwise("singular")
-    choices = forms.select(
-        "concept",
-        "votes",
-        "in_heading",
-        headword=pl.coalesce(wanted, "singular", "plural", "text"),
-        fit=pl.when(wanted.is_not_null())
-        .then(2)
-        .otherwise(pl.coalesce("singular", "plural").is_not_null().cast(pl.Int32)),
-    )
-    varied = _has_several_forms(choices)
-    chosen = choices["concept", "headword"].filter(~varied)
-    if varied.any():
-        chosen = pl.concat([chosen, _vote(choices.filter(varied))])
-    return chosen.sort("concept")["headword"]
+    forms = with_values(forms, only_plural=is_fixed_plural(forms, language))
+    choices = forms.select("concept", "votes", "in_heading", headword=_HEADWORD, fit=_FIT)
+    concept, headword = choices["concept"].to_numpy(), choices["headword"]
+    if (varied := _has_several_forms(choices)).any():
+        voted = _vote(choices.filter(varied))
+        concept = np.concatenate([concept[~varied.to_numpy()], voted["concept"].to_numpy()])
+        headword = pl.concat([headword.filter(~varied), voted["headword"]])
+    return headword[np.argsort(concept, kind="stable")]
 
 
 def _has_several_forms(forms: pl.DataFrame) -> pl.Series:
@@ -77,7 +81,8 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
     # The capitals of a keyword make it look like a heading, but it is in running text.
     running = np.where(grammar & Grammar.KEYWORD.value, Trait.CASED.value, traits)
     genders = "mfn" if language.gender_cues else ""
-    tallies = forms.select("concept", "spelling").with_columns(
+    tallies = with_values(
+        forms["concept", "spelling"],
         uses=uses,
         adjective=count(grammar, Grammar.ADJECTIVE),
         capital=count(grammar, Grammar.SENTENCE_CAPITAL),
@@ -91,18 +96,16 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
     # Each batch of passages gives its own row for a spelling. These are added up, so that the
     # result does not depend on how the passages were batched.
     varied = _has_several_forms(tallies)
-    merged = tallies.filter(varied).group_by("concept", "spelling").sum()
-    tallies = pl.concat([tallies.filter(~varied), merged], rechunk=True)
-    tallies = tallies.with_columns(
-        pl.col("adjective") * 2 > pl.col("uses"),
-        *(pl.col(letter).sum().over("concept") for letter in genders),
-        **(_neuter_signs() if genders else {}),
-    )
-    opens = np.flatnonzero(2 * tallies["capital"] > tallies["uses"])
-    adjective = tallies["adjective"].to_numpy()
-    return tallies.with_columns(
-        text=_without_sentence_capital(tallies["spelling"], opens, adjective, language)
-    )
+    merged = tallies.lazy().filter(varied).group_by("concept", "spelling").sum()
+    tallies = computed(pl.concat([tallies.lazy().filter(~varied), merged], rechunk=True))
+    if genders:
+        totals = (pl.col(letter).sum().over("concept") for letter in genders)
+        tallies = tallies.with_columns(*totals, **_neuter_signs())
+    uses = tallies["uses"].to_numpy()
+    opens = np.flatnonzero(2 * tallies["capital"].to_numpy() > uses)
+    adjective = 2 * tallies["adjective"].to_numpy() > uses
+    text = _without_sentence_capital(tallies["spelling"], opens, adjective, language)
+    return with_values(tallies, adjective=adjective, text=text)
 
 
 def _neuter_signs() -> dict[str, pl.Expr]:
@@ -125,39 +128,47 @@ def _is_common_noun(tallies: pl.DataFrame) -> Flags:
 
 
 def _without_sentence_capital(
-    spellings: pl.Series, opens: Numbers, adjective: Numbers, language: Language
+    spellings: pl.Series, opens: Numbers, adjective: Flags, language: Language
 ) -> pl.Series:
     """A rare noun keeps its capital, since it may be a name. So does a phrase in Title Case."""
     if not len(opens):
         return spellings
-    texts = spellings[opens]
-    first_word = texts.str.extract(narrowed(r"^\p{L}*", alphabet_of(texts)), 0).str.to_lowercase()
-    common = (zipf(first_word, language.code, ORDINARY) >= ORDINARY) | pl.Series(adjective[opens])
+    texts, text = spellings[opens], pl.col("text")
+    alphabet = alphabet_of(texts)
+    first_word, is_title, lowered = texts.to_frame("text").select(
+        first_word=text.str.extract(narrowed(r"^\p{L}*", alphabet), 0).str.to_lowercase(),
+        is_title=text.str.contains(narrowed(r" \p{Lu}\p{Ll}", alphabet)),
+        lowered=text.str.head(1).str.to_lowercase() + text.str.slice(1),
+    )
+    common = (zipf(first_word, language.code, ORDINARY).to_numpy() >= ORDINARY) | adjective[opens]
     if not language.capital_nouns:
-        common &= ~contains(texts, r" \p{Lu}\p{Ll}")
-    lowered = texts.str.head(1).str.to_lowercase() + texts.str.slice(1)
-    return spellings.clone().scatter(opens, lowered.zip_with(common, texts))
+        common &= ~is_title.to_numpy()
+    return spellings.clone().scatter(opens, lowered.zip_with(pl.Series(common), texts))
 
 
 def _vote(choices: pl.DataFrame) -> pl.DataFrame:
     """The best fitting form with the most votes. Case is decided last, so as not to split them."""
-    headword, votes = pl.col("headword"), pl.col("votes")
-    totals = choices.group_by("concept", "fit", "headword").agg(pl.sum("votes", "in_heading"))
-    is_title = contains(totals["headword"], r"(?:^|[ -])\p{Lu}\p{Ll}+(?:$|[ -])|\p{Lu}{6}")
-    from_heading = (totals["in_heading"] > 0) & contains(totals["headword"], _TITLE_CASE_PHRASE)
+    headword, votes, alphabet = (
+        pl.col("headword"),
+        pl.col("votes"),
+        alphabet_of(choices["headword"]),
+    )
+    is_title_phrase = headword.str.contains(narrowed(_TITLE_CASE_PHRASE, alphabet))
     case_votes = (
-        pl.when(from_heading)
+        pl.when((pl.col("in_heading") > 0) & is_title_phrase)
         .then(votes / HEADING_DIVISOR)
-        .when(is_title)
+        .when(headword.str.contains(narrowed(_TITLE_CASE_WORD, alphabet)))
         .then(votes)
         .otherwise(LOWER_CASE_FACTOR * votes)
     )
-    return (
-        totals.with_columns(
+    return computed(
+        choices.lazy()
+        .group_by("concept", "fit", "headword")
+        .agg(pl.sum("votes", "in_heading"))
+        .with_columns(
             in_any_case=votes.sum().over("concept", "fit", headword.str.to_lowercase()),
             votes=case_votes,
         )
         .sort("concept", "fit", "in_any_case", "votes", "headword", descending=True)
         .filter(pl.col("concept").is_first_distinct())
-        .select("concept", "headword")
     )

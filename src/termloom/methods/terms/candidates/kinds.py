@@ -1,12 +1,14 @@
 """What each token may be in a term: its tag, corrected by its shape and its neighbours."""
 
 import re
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
 from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
-from termloom.text.patterns import contains, narrowed
+from termloom.text.patterns import contains, narrowed, search_all
 from termloom.text.tags import UPOS
 from termloom.text.tokens import HYPHENS, Flags, Numbers, Tokens
 
@@ -31,7 +33,7 @@ _LONGEST_WORD = 64
 
 
 def of_kind(kinds: Numbers, *names: str) -> Flags:
-    return np.logical_or.reduce([kinds == KIND[name] for name in names])
+    return reduce(or_, (kinds == KIND[name] for name in names))
 
 
 def token_kinds(tokens: Tokens, tags: Numbers, language: Language, user_stop: Flags) -> Numbers:
@@ -74,7 +76,7 @@ def _junk(tokens: Tokens, language: Language) -> Flags:
         | matching(rf"{_ADDRESS}|^\p{{Ll}}$|^\d[\d.,]*-?{_UNIT}$")
         | matching(_UNITS) & ~tokens.words_among(language.stop_words)
         | matching(_SERIAL_NUMBER)
-        | contains(tokens.folded, _numbered_part(language)).to_numpy()
+        | _numbered_parts(tokens, language)
         | (tokens.word_lengths > _LONGEST_WORD)
     )
     return junk.take(tokens.word)
@@ -91,10 +93,14 @@ def _quantities(tokens: Tokens, language: Language) -> Flags:
     return quantity
 
 
-def _numbered_part(language: Language) -> str:
-    """As in "Vol.39" and "A.2.1", but not "H.264"."""
+def _numbered_parts(tokens: Tokens, language: Language) -> Flags:
+    """For each distinct word. "Vol.39" and "A.2.1" are such, but not "H.264"."""
+    possible = tokens.words_matching(r"[^0-9]\.\d")
+    if not possible.any():
+        return possible
     named = (rf"{re.escape(word)}\.\d[\d.]*[a-z]?" for word in sorted(language.reference_words))
-    return "^(?:" + "|".join([r"[a-z](?:\.\d)+", *named]) + ")$"
+    pattern = "^(?:" + "|".join([r"[a-z](?:\.\d)+", *named]) + ")$"
+    return contains(tokens.folded, pattern).to_numpy()
 
 
 def _named_like_a_stop_word(tokens: Tokens, noun: Flags) -> Flags:
@@ -144,10 +150,9 @@ def _numbers(tokens: Tokens, noun: Flags, figure: Flags, language: Language) -> 
 def _participles(tokens: Tokens, kinds: Numbers, language: Language) -> Flags:
     """Verb forms that modify the noun after them, as against those that take it as an object."""
     verb = of_kind(kinds, "VERB")
-    past, present = (
-        verb & tokens.each(tokens.folded.str.contains(ending or r"[^\s\S]"))
-        for ending in (language.past_participle, language.present_participle)
-    )
+    never = r"[^\s\S]"
+    endings = language.past_participle or never, language.present_participle or never
+    past, present = (verb & flags.take(tokens.word) for flags in search_all(tokens.folded, endings))
     opening = tokens.after(of_kind(kinds, "DET", "ADJ", "POSSESSIVE"))
     singular = of_kind(kinds, "NOUN", "PROPN") & ~tokens.matching("s$")
     past &= (

@@ -1,15 +1,18 @@
 """Which candidates lie inside which, by a join on sub-sequences of words."""
 
-from functools import partial
-from itertools import combinations
+from functools import cache, partial
+from itertools import combinations_with_replacement
 
 import narwhals as nw
 import numpy as np
 import polars as pl
 
 from termloom.engines import Engine
-from termloom.engines.batches import conform, stack
+from termloom.engines.batches import computed
 from termloom.methods.terms.candidates.counting import COUNTS
+from termloom.text.joined import Joined
+from termloom.text.string_index import hashes_of
+from termloom.text.tokens import Flags, Numbers
 
 _PHRASE = pl.Schema(
     {name: COUNTS[name] for name in ("concept", "key", "words", "frequency", "spelt_out")}
@@ -23,6 +26,7 @@ _PARTS = pl.Schema({"concept": pl.String, "longer": pl.String, "longer_frequency
 _BUCKETS = 4096
 _LISTS = ("part", *_TALLIES)
 _PACKED = pl.Schema({**dict.fromkeys(_LISTS, pl.List(pl.Int64)), "bucket": pl.Int64()})
+_OF_LONGER = {"longer": "concept", "longer_frequency": "frequency", "parent_uses": "spelt_out"}
 _HASHED_PARTS = pl.Schema({"part": pl.Int64, "whole": pl.Int64})
 
 
@@ -60,8 +64,9 @@ def contained_counts(candidates: nw.LazyFrame, engine: Engine) -> nw.LazyFrame:
 def _with_tallies(counts: pl.DataFrame) -> pl.DataFrame:
     """The candidates, and below them the tallies of their parts, so one shuffle carries both."""
     columns = pl.Schema(dict.fromkeys(["part", "longer_frequency", "parent_uses"], pl.Int64))
-    tallies = (
+    tallies = computed(
         _parts(columns, counts)
+        .lazy()
         .group_by("part")
         .agg(
             pl.max("parent_uses"),
@@ -71,56 +76,68 @@ def _with_tallies(counts: pl.DataFrame) -> pl.DataFrame:
         .group_by(bucket=pl.col("part") % _BUCKETS)
         .agg(_LISTS)
     )
-    counts = counts.with_columns(bucket=_hashed(counts["concept"]) % _BUCKETS)
+    counts = counts.hstack([pl.Series("bucket", _hashed(counts["concept"]) % _BUCKETS)])
     return pl.concat([counts, tallies], how="diagonal")
 
 
 def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
     is_tally = mixed["part"].is_not_null()
-    tallies = mixed.select(_LISTS).filter(is_tally).explode(_LISTS)
+    tallies = mixed[_LISTS].lazy().filter(is_tally).explode(_LISTS)
     totals = tallies.group_by("part").agg(
         pl.sum("containers", "container_frequency"), pl.max("parent_uses")
     )
-    counts = mixed.drop(_LISTS).filter(~is_tally)
-    own = _hashed(counts["concept"]).to_frame("part")
-    found = own.join(totals, on="part", how="left", maintain_order="left")
-    return counts.hstack(
-        found.select(pl.col(*_TALLIES).fill_null(0), nested=pl.col("containers").is_not_null())
+    counts = mixed[[name for name in mixed.columns if name not in _PACKED]].filter(~is_tally)
+    found = (
+        pl.LazyFrame([pl.Series("part", _hashed(counts["concept"]))])
+        .join(totals, on="part", how="left", maintain_order="left")
+        .select(pl.col(*_TALLIES).fill_null(0), nested=pl.col("containers").is_not_null())
     )
+    return counts.hstack(computed(found))
 
 
-def _hashed(concepts: pl.Series) -> pl.Series:
-    return pl.Series(concepts.name, concepts.hash().to_numpy().view(np.int64))
+def _hashed(concepts: pl.Series) -> Numbers:
+    return hashes_of(concepts).view(np.int64)
 
 
 def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
     """The columns of `_PARTS` and `_HASHED_PARTS` that the schema names."""
     sizes = candidates["words"].to_numpy()
-    longer = candidates.select(
-        longer="concept",
-        longer_frequency="frequency",
-        parent_uses="spelt_out",
-        whole=_hashed(candidates["concept"]),
-    )
-    longer, tables = longer[[name for name in schema if name in longer]], []
+    if not (sizes > 1).any():
+        return schema.to_frame()
+    words = candidates["key"].str.replace_all("-", "", literal=True).str.split(" ").explode()
+    joined, first_word = Joined(words), np.cumsum(sizes) - sizes
+    owners, starts, ends, shapes = [], [], [], []
     for length in np.unique(sizes[sizes > 1]).tolist():
-        rows = np.flatnonzero(sizes == length)
-        runs = _shorter_runs(candidates["key"][rows], length)
-        hashed = _hashed(runs).to_numpy()
-        by_span = hashed.reshape(-1, len(rows))
-        # "cell to cell" holds "cell" once.
-        new = np.flatnonzero([(by_span[:n] != span).all(axis=0) for n, span in enumerate(by_span)])
-        own = [pl.Series("part", hashed[new])]
-        if "concept" in schema:
-            own.append(runs[new].alias("concept"))
-        tables.append(conform(longer[rows][new % len(rows)].hstack(own), schema))
-    return stack(tables, schema)
+        rows, (start, end) = np.flatnonzero(sizes == length), _shorter_spans(length)
+        owners.append(np.tile(rows, len(start)))
+        starts.append((start + first_word[rows]).ravel())
+        ends.append((end + first_word[rows]).ravel())
+        shapes.append((len(start), len(rows)))
+    runs = joined.runs(np.concatenate(starts), np.concatenate(ends))
+    hashes = _hashed(runs)
+    by_length = np.split(hashes, np.cumsum([len(owner) for owner in owners[:-1]], dtype=np.int64))
+    new = np.concatenate([_is_new(h.reshape(s)) for h, s in zip(by_length, shapes, strict=True)])
+    longer = np.concatenate(owners)[new]
+
+    def column(name: str) -> pl.Series:
+        if name == "concept":
+            return runs.filter(new)
+        if name == "part":
+            return pl.Series(hashes[new])
+        if name == "whole":
+            return pl.Series(_hashed(candidates["concept"])[longer])
+        return candidates[_OF_LONGER[name]][longer]
+
+    return pl.DataFrame([column(name).alias(name) for name in schema])
 
 
-def _shorter_runs(keys: pl.Series, length: int) -> pl.Series:
-    """For each span of words but the whole, that span of every key. All have `length` words."""
-    words = keys.str.replace_all("-", "", literal=True).str.splitn(" ", length).struct.unnest()
-    names = words.columns
-    spans = [span for span in combinations(range(length + 1), 2) if span != (0, length)]
-    joined = (pl.concat_str(names[a:b]).alias(f"{a}:{b}") for a, b in spans if b - a > 1)
-    return pl.concat(words.with_columns(joined).get_columns())
+@cache
+def _shorter_spans(length: int) -> Numbers:
+    """A column of first words and one of last words, for each span of a phrase but the whole."""
+    spans = combinations_with_replacement(range(length), 2)
+    return np.array([span for span in spans if span != (0, length - 1)]).T[:, :, None]
+
+
+def _is_new(by_span: Numbers) -> Flags:
+    """Whether no earlier span of the same phrase is alike: "cell to cell" holds "cell" once."""
+    return np.ravel([(by_span[:n] != span).all(axis=0) for n, span in enumerate(by_span)])

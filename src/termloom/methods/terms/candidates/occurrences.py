@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from termloom.config.options import USUAL_WORDS, Options
+from termloom.engines.batches import conform
 from termloom.methods.terms.candidates.example_flaws import example_flaws
 from termloom.methods.terms.candidates.filters import Filters, Matches, choose_filters
 from termloom.methods.terms.candidates.grammar import grammar_marks
@@ -19,13 +20,13 @@ from termloom.methods.terms.candidates.tag_repairs import repair_tags
 from termloom.methods.terms.tables import NEIGHBOURS, OCCURRENCES
 from termloom.methods.word_lists import WordLists, keys_of
 from termloom.text.capitals import normalise_case
+from termloom.text.columns import repeated, with_values
 from termloom.text.keys import word_keys
 from termloom.text.languages import Language, find_language
+from termloom.text.string_index import index_of
 from termloom.text.taggers import Tagger, choose_tagger
 from termloom.text.tokeniser import tokenise
 from termloom.text.tokens import Flags, Numbers, Tokens
-
-_SHORT_FORMS = pl.Schema({"short": pl.String, "long_form": pl.String})
 
 
 @dataclass(frozen=True)
@@ -67,19 +68,19 @@ class Matcher:
         normalised = normalise_case(written, self.language)
         tokens = normalised.tokens
         words = np.bincount(tokens.row[tokens.matching(r"\w")], minlength=len(passages))
-        sizes = passages.select("passage", words=pl.Series(words))
-        tables = [self.schema.to_frame(), sizes]
+        sizes = pl.DataFrame([passages["passage"], pl.Series("words", words.astype(np.int32))])
+        found = []
         if len(tokens):
-            tags = self.tagger.tag(tokens, passages["text"], passages["tags"])
-            # Tags that came with the text are taken to be right.
-            ours = passages["tags"].is_null().to_numpy()[tokens.row]
-            tags = np.where(ours, repair_tags(tokens, tags, self.language), tags)
-            markup = passages.get_column("markup", default=None)
-            found = self._find(written, tokens, tags, normalised.all_capitals, markup)
-            tables += [
-                table.with_columns(passage=passages["passage"][table["row"]]) for table in found
-            ]
-        return pl.concat(tables, how="diagonal_relaxed").select(self.schema.names())
+            with tokens.searching_ahead(self.language.code):
+                tags = self.tagger.tag(tokens, passages["text"], passages["tags"])
+                # Tags that came with the text are taken to be right.
+                ours = passages["tags"].is_null().to_numpy()[tokens.row]
+                tags = np.where(ours, repair_tags(tokens, tags, self.language), tags)
+                markup = passages.get_column("markup", default=None)
+                found = self._find(written, tokens, tags, normalised.all_capitals, markup)
+        placed = [table.hstack([passages["passage"][table["row"]]]) for table in found]
+        schema = self.schema
+        return conform(pl.concat([sizes, *(placed or [schema.to_frame()])], how="diagonal"), schema)
 
     def _find(
         self,
@@ -90,11 +91,11 @@ class Matcher:
         markup: pl.Series | None,
     ) -> list[pl.DataFrame]:
         keys = word_keys(tokens.words, self.language)
-        user_stop = tokens.each(keys.is_in(list(self.stop_keys)) & (keys != ""))
+        has_key = (keys != "").to_numpy()
+        user_stop = (index_of(self.stop_keys).holds(keys) & has_key).take(tokens.word)
         kinds = token_kinds(tokens, tags, self.language, user_stop)
-        size = tokens.each(
-            (keys.str.count_matches(" ", literal=True) + (keys != "")).cast(pl.Int32)
-        )
+        spaces = keys.str.count_matches(" ", literal=True).to_numpy().astype(np.int32)
+        size = (spaces + has_key).take(tokens.word)
         if self.max_words is None:
             size[tokens.among(self.language.linking_words)] = 0
         found = self._matches(tokens, kinds, size)
@@ -104,14 +105,15 @@ class Matcher:
         if not found:
             return []
 
-        speller = Speller(written, tokens, keys)
+        speller = Speller(written, tokens.word, keys)
         surroundings = Surroundings(tokens, kinds, all_capitals, found, self.language, markup)
         acronyms = Acronyms.find(tokens, found, speller, self.language)
-        tables = [_spelt(matches, speller) for matches in found]
-        tables += self._across_brackets(tokens, kinds, size, speller, acronyms)
-        table = pl.concat([*tables, _SHORT_FORMS.to_frame()], how="diagonal_relaxed", rechunk=True)
+        table = _spelt(*_spans(found), speller)
+        if interrupted := self._across_brackets(tokens, kinds, size, speller, acronyms):
+            table = pl.concat([table, *interrupted], rechunk=True)
         first, last = table["first"].to_numpy(), table["last"].to_numpy()
-        table = table.with_columns(
+        table = with_values(
+            table,
             row=tokens.row[first],
             sentence=surroundings.sentence[first],
             start=tokens.start[first].astype(np.int32),
@@ -148,33 +150,34 @@ class Matcher:
         if not len(places):
             return []
         opens = np.diff(owner, prepend=-1) > 0
-        joined, spelt = tokens.take(places, opens), speller.take(places)
-        tables = []
-        for matches in self._matches(joined, kinds[places], size[places]):
-            whole = opens[matches.first] & (matches.length > acronyms.length[owner[matches.first]])
-            if not whole.any():
-                continue
-            first, definition = matches.first[whole], owner[matches.first[whole]]
-            table = _spelt(Matches(first, matches.length, matches.pattern[whole]), spelt)
-            rest = table["key"].str.strip_prefix(acronyms.long_form[definition])
-            tables.append(
-                table.with_columns(
-                    first=places[first],
-                    last=places[first + matches.length - 1],
-                    short=speller.keys(acronyms.token[definition], 1) + rest,
-                    long_form="key",
-                )
-            )
-        return tables
+        found = self._matches(tokens.take(places, opens), kinds[places], size[places])
+        if not found:
+            return []
+        first, last, pattern = _spans(found)
+        whole = opens[first] & (last - first >= acronyms.length[owner[first]])
+        if not whole.any():
+            return []
+        first, last, definition = first[whole], last[whole], owner[first[whole]]
+        table = _spelt(first, last, pattern[whole], speller.take(places, opens))
+        rest = table["key"].str.strip_prefix(acronyms.long_form[definition])
+        short = speller.keys_of(acronyms.token[definition]) + rest
+        return [
+            table.with_columns(first=places[first], last=places[last], short=short, long_form="key")
+        ]
 
 
-def _spelt(matches: Matches, speller: Speller) -> pl.DataFrame:
-    first, length = matches.first, matches.length
-    columns = {
-        "first": first,
-        "last": first + length - 1,
-        "spelling": speller.spellings(first, length),
-        "key": speller.keys(first, length),
-        "pattern": matches.pattern,
-    }
-    return pl.DataFrame(columns)
+def _spans(found: list[Matches]) -> tuple[Numbers, Numbers, Numbers]:
+    """The first token, the last token and the pattern of the matches of all lengths."""
+    return (
+        np.concatenate([matches.first for matches in found]),
+        np.concatenate([matches.first + (matches.length - 1) for matches in found]),
+        np.concatenate([matches.pattern for matches in found]),
+    )
+
+
+def _spelt(first: Numbers, last: Numbers, pattern: Numbers, speller: Speller) -> pl.DataFrame:
+    keys = speller.keys(first, last)
+    nulls = repeated(None, len(keys), pl.String)
+    columns = [pl.Series("first", first), pl.Series("last", last), pl.Series("pattern", pattern)]
+    columns += [speller.spellings(first, last).alias("spelling"), keys.alias("key")]
+    return pl.DataFrame([*columns, nulls.alias("short"), nulls.alias("long_form")])

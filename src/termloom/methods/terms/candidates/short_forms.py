@@ -16,6 +16,7 @@ from termloom.methods.terms.candidates.kinds import ACRONYM
 from termloom.methods.terms.candidates.long_forms import find_definitions
 from termloom.methods.terms.candidates.speller import Speller
 from termloom.methods.terms.candidates.traits import Trait
+from termloom.text.columns import with_values
 from termloom.text.languages import Language
 from termloom.text.tokens import Flags, Numbers, Tokens
 
@@ -44,11 +45,10 @@ class Acronyms:
         shaped[found[0].first] = (tokens.matching(ACRONYM) & short)[found[0].first]
         spans = np.array(sorted(find_definitions(tokens, shaped, language.stop_words)), np.int64)
         token, begin, length = spans.reshape(-1, 3).T
-        long_form, matched = _nulls(len(token)), np.zeros(len(token), np.bool_)
+        long_form, matched = speller.keys(begin, begin + length - 1), np.zeros(len(token), np.bool_)
         for size in set(length.tolist()):
-            rows = np.flatnonzero(length == size)
-            long_form.scatter(rows, speller.keys(begin[rows], size))
             if size <= len(found):
+                rows = np.flatnonzero(length == size)
                 matched[rows] = np.isin(begin[rows], found[size - 1].first, kind="table")
         # A long form that is an acronym itself may be counted with its own long form.
         matched &= (length > 1) | ~shaped[begin]
@@ -98,23 +98,24 @@ def with_short_forms(
     wider = np.flatnonzero((ending_here[last] >= 0) & ~shaped[first] & ~shaped[last])
     wider = wider[first[wider] < acronyms.begin[ending_here[last[wider]]]]
     definition, keys = ending_here[last[wider]], table["key"]
-    modifiers = keys[wider].str.strip_suffix(acronyms.long_form[definition])
 
-    short = table["short"].clone().scatter(phrases, keys[phrases])
-    short.scatter(wider, modifiers + speller.keys(acronyms.token[definition], 1))
-    short.scatter(words, table["spelling"][words].str.strip_suffix("s"))
-    long_form = table["long_form"].clone().scatter(wider, keys[wider])
+    short, long_form = table["short"].clone(), table["long_form"].clone()
+    if len(phrases):
+        short.scatter(phrases, keys[phrases])
+    if len(wider):
+        modifiers = keys[wider].str.strip_suffix(acronyms.long_form[definition])
+        short.scatter(wider, modifiers + speller.keys_of(acronyms.token[definition]))
+        long_form.scatter(wider, keys[wider])
+    if len(words):
+        short.scatter(words, table["spelling"][words].str.strip_suffix("s"))
     traits = table["traits"].to_numpy(writable=True)
     traits[words] |= Trait.ACRONYM.value
     traits[long_form.is_not_null().to_numpy()] |= Trait.LONG_FORM_MATCHED.value
     traits[defining[acronyms.matched]] |= Trait.LONG_FORM_MATCHED.value
-    return table.with_columns(
+    return with_values(
+        table,
         short=short,
         short_form=short.is_not_null(),
         long_form=long_form.scatter(defining, acronyms.long_form),
         traits=traits,
     )
-
-
-def _nulls(count: int) -> pl.Series:
-    return pl.repeat(None, count, dtype=pl.String, eager=True)

@@ -1,43 +1,37 @@
 """The spelling and the key of runs of tokens."""
 
-from copy import copy
-
 import numpy as np
 import polars as pl
 
+from termloom.text.joined import Joined
 from termloom.text.tokens import Flags, Numbers, Tokens
+
+_SPACE = pl.Series([" "])
 
 
 class Speller:
-    def __init__(self, written: Tokens, tokens: Tokens, keys: pl.Series) -> None:
-        """`written` are the tokens as in the text; `keys` belong to the words of `tokens`."""
-        self._spellings = pl.concat([written.words, " " + written.words], rechunk=True)
-        self._first_spelling = written.word
-        self._later_spelling = written.word + written.spaced * np.int32(len(written.words))
-        self._keys = keys.rechunk()
-        self._later_keys = (" " + keys).replace(" ", "").rechunk()
-        self._word = tokens.word
+    def __init__(self, written: Tokens, word: Numbers, keys: pl.Series) -> None:
+        """`written` are the tokens as in the text, and `word` is each one's place in `keys`."""
+        self._written, self._word, self._keys = written, word, keys
+        spellings = pl.concat([written.words, _SPACE + written.words], rechunk=True)
+        self._spellings = Joined(spellings[written.word + written.spaced * len(written.words)])
+        has_key = keys != ""
+        self._key_spaced = has_key.to_numpy().take(word)
+        self._spaced_keys = Joined((_SPACE + keys).zip_with(has_key, keys)[word])
 
-    def take(self, places: Numbers) -> "Speller":
+    def take(self, places: Numbers, opens: Flags) -> "Speller":
         """A speller for these tokens alone, as if they followed each other."""
-        part = copy(self)
-        part._first_spelling = self._first_spelling[places]
-        part._later_spelling = self._later_spelling[places]
-        part._word = self._word[places]
-        return part
+        used, word = np.unique(self._word[places], return_inverse=True)
+        return Speller(self._written.take(places, opens), word, self._keys[used])
 
-    def spellings(self, first: Numbers, length: int) -> pl.Series:
-        later = (self._spellings[self._later_spelling[first + n]] for n in range(1, length))
-        return _joined(self._spellings[self._first_spelling[first]], *later)
+    def spellings(self, first: Numbers, last: Numbers) -> pl.Series:
+        return self._spellings.runs(first, last, self._written.spaced.take(first))
 
-    def keys(self, first: Numbers, length: int) -> pl.Series:
-        later = (self._later_keys[self._word[first + n]] for n in range(1, length))
-        return _joined(self._keys[self._word[first]], *later)
+    def keys(self, first: Numbers, last: Numbers) -> pl.Series:
+        return self._spaced_keys.runs(first, last, self._key_spaced.take(first))
+
+    def keys_of(self, token: Numbers) -> pl.Series:
+        return self._keys[self._word.take(token, mode="clip")]
 
     def keys_where(self, token: Numbers, wanted: Flags) -> pl.Series:
-        keys = self._keys[self._word.take(token, mode="clip")]
-        return pl.select(pl.when(pl.Series(wanted)).then(keys)).to_series()
-
-
-def _joined(*pieces: pl.Series) -> pl.Series:
-    return pieces[0] if len(pieces) == 1 else pl.select(pl.concat_str(pieces)).to_series()
+        return pl.select(pl.when(pl.Series(wanted)).then(self.keys_of(token))).to_series()

@@ -4,15 +4,19 @@ from functools import partial
 from math import log10
 
 import narwhals as nw
+import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from termloom.engines.translation import translated_once
 from termloom.methods.terms.candidates.acronyms import concept_of
 from termloom.methods.terms.candidates.evidence import Evidence
 from termloom.methods.terms.metrics.shared import from_fixed, key_words, to_fixed
+from termloom.text.columns import with_values
 from termloom.text.frequencies import zipf
 from termloom.text.languages import Language
 from termloom.text.lexicon import folded
+from termloom.text.string_index import index_of
 from termloom.text.vectors import likeness, subject_of
 
 # Rarer words all count as this rare: a typo is no better than a technical word.
@@ -42,17 +46,29 @@ def with_word_evidence(evidence: Evidence) -> nw.LazyFrame:
     counts = engine.keep(_with_reference(_word_counts(evidence.candidates), evidence))
     commonest = counts.sort("uses", "word", descending=[True, False]).head(SUBJECT_WORDS)
     leading = _with_keyness(engine.collect(commonest), language, size)
-    weights = leading["uses"] * leading["keyness"].clip(0) ** 2
-    subject = subject_of(leading["word"], weights.to_numpy(), language.code)
+    weights = leading["uses"].to_numpy() * leading["keyness"].to_numpy().clip(0) ** 2
+    subject = subject_of(leading["word"], weights, language.code)
     words = engine.map_batches(counts, partial(_describe, language, size, subject), _WORDS)
 
-    totals = (
-        key_words(evidence.wanted)
-        .join(words.with_columns(to_fixed(nw.col(*_MEANS))), on="word")
-        .group_by("concept")
-        .agg(nw.col(*_MEANS).sum(), least_keyness=nw.col("keyness").min(), content_words=nw.len())
+    totals = _totals(key_words(evidence.wanted).join(_as_fixed(words), on="word"))
+    return _with_means(evidence.wanted.join(totals, on="concept", how="left"), language)
+
+
+@translated_once
+def _as_fixed(words: nw.LazyFrame) -> nw.LazyFrame:
+    return words.with_columns(to_fixed(nw.col(*_MEANS)))
+
+
+@translated_once
+def _totals(words: nw.LazyFrame) -> nw.LazyFrame:
+    return words.group_by("concept").agg(
+        nw.col(*_MEANS).sum(), least_keyness=nw.col("keyness").min(), content_words=nw.len()
     )
-    return evidence.wanted.join(totals, on="concept", how="left").with_columns(
+
+
+@translated_once
+def _with_means(totals: nw.LazyFrame, language: Language) -> nw.LazyFrame:
+    return totals.with_columns(
         (from_fixed(nw.col(*_MEANS)) / nw.col("content_words")).fill_null(0.0),
         from_fixed(nw.col("least_keyness")).fill_null(0.0),
         nw.col("content_words").cast(nw.Int64).fill_null(0),
@@ -64,15 +80,24 @@ def _word_counts(candidates: nw.LazyFrame) -> nw.LazyFrame:
     """Each word's `uses` and, from its own row among the candidates, its spelling and shares."""
     # Under the default filters a word's commonest candidate is the word itself.
     uses = key_words(candidates, "frequency").group_by("word").agg(uses=nw.col("frequency").max())
+    return _with_defaults(uses.join(_single_words(candidates), on="word", how="left"))
+
+
+@translated_once
+def _single_words(candidates: nw.LazyFrame) -> nw.LazyFrame:
     # The divisors are raised, so that a single use proves little.
     capitalised = nw.col("named") / (nw.col("cased") + 0.5)
-    own = candidates.filter(nw.col("words") == 1).select(
+    return candidates.filter(nw.col("words") == 1).select(
         word="key",
         spelling="term",
         name_share=(capitalised + nw.col("proper") / (nw.col("spelt_out") + 0.5)) / 2,
         alone_share=nw.col("alone") / (nw.col("spelt_out") + 1),
     )
-    return uses.join(own, on="word", how="left").with_columns(
+
+
+@translated_once
+def _with_defaults(words: nw.LazyFrame) -> nw.LazyFrame:
+    return words.with_columns(
         nw.col("name_share", "alone_share").fill_null(0.0),
         spelling=nw.coalesce("spelling", "word"),
     )
@@ -97,17 +122,17 @@ def _with_reference(counts: nw.LazyFrame, evidence: Evidence) -> nw.LazyFrame:
 
 
 def _with_keyness(counts: pl.DataFrame, language: Language, size: int) -> pl.DataFrame:
-    words = counts["word"].str.to_lowercase().str.strip_suffix("'")
+    words = counts.select(pl.col("word").str.to_lowercase().str.strip_suffix("'")).to_series()
     # A key can be far rarer than the word as people write it: "Unterlage" and "Unterlagen".
     both = zipf(pl.concat([words, folded(counts["spelling"])]), language.code, RAREST_ZIPF)
-    general, as_written = both[: len(words)], both[len(words) :]
-    grammar = counts["word"].is_in(list(language.stop_words)) & (general > GRAMMAR_ZIPF)
+    general, as_written = both.to_numpy().reshape(2, -1)
+    is_stop_word = index_of(language.stop_words).holds(counts["word"])
+    grammar = is_stop_word & (general > GRAMMAR_ZIPF)
     # A word that is common in the user's reference or in general language is not special.
-    usual = pl.max_horizontal(general, as_written, "reference", RAREST_ZIPF)
-    here = (pl.col("uses") / max(size, 1) * 1e9).log10()
-    return counts.with_columns(keyness=here - usual, familiarity=usual - RAREST_ZIPF).filter(
-        ~grammar
-    )
+    usual = np.fmax.reduce([general, as_written, counts["reference"].to_numpy()]).clip(RAREST_ZIPF)
+    here = counts.select((pl.col("uses") / max(size, 1) * 1e9).log10()).to_series().to_numpy()
+    described = with_values(counts, keyness=here - usual, familiarity=usual - RAREST_ZIPF)
+    return described.filter(pl.Series(~grammar))
 
 
 def _describe(
