@@ -14,10 +14,11 @@ LAYOUTS: dict[Any, np.dtype] = {
 }
 
 
-def cut_cells(data: bytes, edges: np.ndarray, gap: int = 0) -> pl.Series:
-    """A cell for the bytes from each edge to the next, without the last `gap` of them."""
-    starts, sizes = pl.Series(edges[:-1]), pl.Series(np.diff(edges) - gap)
-    return pl.select(pl.lit(pl.Series([data])).bin.slice(starts, sizes)).to_series()
+def cut_cells(values: np.ndarray, edges: np.ndarray, gap: int = 0) -> pl.Series:
+    """The bytes of the values from each edge to the next, without the last `gap` values."""
+    starts, sizes = edges[:-1] * values.itemsize, (np.diff(edges) - gap) * values.itemsize
+    whole = pl.Series(values.view(np.uint8)[None]).cast(pl.List(pl.UInt8)).cast(pl.Binary)
+    return pl.select(pl.lit(whole).bin.slice(pl.Series(starts), pl.Series(sizes))).to_series()
 
 
 def join_cells(cells: pl.Series) -> np.ndarray:

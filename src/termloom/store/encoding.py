@@ -36,8 +36,8 @@ def _fields(rows: pl.DataFrame) -> list[Piece]:
 
 
 def _document(elements: list[Piece]) -> list[Piece]:
-    size = sum(map(_size, elements), np.array([_EMPTY_DOCUMENT_BYTES]))
-    return [size.astype("<i4")[:, None].view(np.uint8), *elements, _END]
+    size = _EMPTY_DOCUMENT_BYTES + sum(map(_size, elements))
+    return [np.asarray(size, "<i4").reshape(-1, 1).view(np.uint8), *elements, _END]
 
 
 def _size(piece: Piece) -> int | np.ndarray:
@@ -85,7 +85,7 @@ def _items(lists: pl.Series) -> pl.Series:
     names = pl.Series(np.arange(edges[-1]) - np.repeat(edges[:-1], counts)).cast(pl.String)
     values = lists.explode(empty_as_null=False, keep_nulls=False)
     items = _joined(_element(names.cast(pl.Binary), values), len(values))
-    return cut_cells(join_cells(items).tobytes(), edges_of(items.bin.size())[edges])
+    return cut_cells(join_cells(items), edges_of(items.bin.size())[edges])
 
 
 def _numbers(values: pl.Series, layout: str) -> np.ndarray:

@@ -4,10 +4,10 @@ A database takes far longer over a row for each name than over the same bytes in
 rows. So names are hashed into buckets, and a look-up reads the whole of one bucket.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import narwhals as nw
@@ -16,6 +16,7 @@ import polars as pl
 from xxhash import xxh3_64_intdigest
 
 from termloom.engines import Engine
+from termloom.engines.binary_cells import LAYOUTS, cut_cells
 from termloom.text.tokens import Numbers, encode
 
 # A bucket is stored as one or more chunks, whose keys count up from its first hash.
@@ -32,8 +33,7 @@ CHUNK_ROWS = 400_000
 # There are more buckets for more text, so that a look-up reads about the same in any corpus.
 _BUCKET_WORDS = 1_000
 _HASH_BITS = 63
-_STORED: dict[Any, str] = {pl.Int32: "<i4", pl.Int64: "<i8"}
-_HASH, _END = "<i8", "<i4"
+_HASH, _END = LAYOUTS[pl.Int64], LAYOUTS[pl.Int32]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,10 @@ class Postings:
     numbers: pl.Schema
 
     def build(self, rows: nw.LazyFrame, words: int, engine: Engine) -> nw.LazyFrame:
-        """The CHUNKS of the rows, which come from a text of about this many words."""
+        """The CHUNKS of the rows, which come from a text of about this many words.
+
+        In place of its name, a row may have the `hash` that `name_hashes` gives for it.
+        """
         bits = (words // _BUCKET_WORDS).bit_length()
         schema = pl.Schema({"bucket": pl.Int64(), "hash": pl.Int64(), **self.numbers})
         hashed = engine.map_batches(rows, partial(_hashed, self.name, bits), schema)
@@ -58,7 +61,7 @@ class Postings:
             sizes.append(np.diff(np.frombuffer(chunk["ends"], _END), prepend=0))
             numbers.append(chunk["numbers"])
         listed, size = np.concatenate(hashes), np.concatenate(sizes)
-        wanted = {_hash(name): name for name in names}
+        wanted = dict(zip(name_hashes(list(names)).tolist(), names, strict=True))
         found = np.isin(listed, np.fromiter(wanted, _HASH))
         rows = np.frombuffer(b"".join(numbers), self._record).compress(np.repeat(found, size))
         name = pl.Series([wanted[each] for each in listed[found].tolist()], dtype=pl.String)
@@ -67,7 +70,7 @@ class Postings:
 
     @property
     def _record(self) -> np.dtype:
-        return np.dtype([(name, _STORED[kind.base_type()]) for name, kind in self.numbers.items()])
+        return np.dtype([(name, LAYOUTS[kind.base_type()]) for name, kind in self.numbers.items()])
 
     def _chunks(self, bits: int, rows: pl.DataFrame) -> pl.DataFrame:
         order = np.argsort(rows["hash"].to_numpy())
@@ -75,28 +78,38 @@ class Postings:
         for column in self.numbers:
             numbers[column] = rows[column].to_numpy()[order]
         buckets = _bucket(hashes, bits)
-        edges = np.flatnonzero(np.diff(buckets, prepend=-1, append=-1))
+        bucket_edges = np.flatnonzero(np.diff(buckets, prepend=-1, append=-1)).tolist()
+        starts = [range(first, after, CHUNK_ROWS) for first, after in pairwise(bucket_edges)]
+        edges = np.fromiter(chain(*starts, [len(rows)]), np.int64)
+        steps = np.fromiter((step for each in starts for step in range(len(each))), np.int64)
+        # A name whose rows go on in the next chunk is listed in both.
         is_last = np.diff(hashes, append=-1) != 0
-        chunks = []
-        for first, after in pairwise(edges.tolist()):
-            for step, start in enumerate(range(first, after, CHUNK_ROWS)):
-                end = min(after, start + CHUNK_ROWS)
-                is_last[end - 1] = True
-                lasts = is_last[start:end].nonzero()[0]
-                arrays = hashes[start + lasts], (lasts + 1).astype(_END), numbers[start:end]
-                chunks.append((int(buckets[first]) + step, bits, *(a.tobytes() for a in arrays)))
-        return pl.DataFrame(chunks, CHUNKS, orient="row")
+        is_last[edges[1:] - 1] = True
+        lasts = np.flatnonzero(is_last)
+        name_edges = np.searchsorted(lasts, edges)
+        ends = (lasts + 1 - np.repeat(edges[:-1], np.diff(name_edges))).astype(_END)
+        return pl.DataFrame(
+            {
+                "key": buckets[edges[:-1]] + steps,
+                "bucket_bits": np.full(len(steps), bits, np.int32),
+                "names": cut_cells(hashes[lasts], name_edges),
+                "ends": cut_cells(ends, name_edges),
+                "numbers": cut_cells(numbers, edges),
+            }
+        )
 
 
-def key_ranges(names: Iterable[str], bits: int) -> list[tuple[int, int]]:
+def key_ranges(names: Collection[str], bits: int) -> list[tuple[int, int]]:
     """The first and the last key that a chunk may have, for each bucket that these names are in."""
-    firsts = np.unique(_bucket(np.fromiter(map(_hash, names), _HASH), bits)).tolist()
+    firsts = np.unique(_bucket(name_hashes(list(names)), bits)).tolist()
     return [(first, first + 2 ** (_HASH_BITS - bits) - 1) for first in firsts]
 
 
-def _hash(name: str) -> int:
-    """Stored, so unlike Polars' own hash it must not change between versions."""
-    return xxh3_64_intdigest(name.encode()) >> (64 - _HASH_BITS)
+def name_hashes(names: Sequence[str] | pl.Series) -> Numbers:
+    """These are stored, so unlike Polars' own hashes they must not change between versions."""
+    encoded = pl.Series(names, dtype=pl.String).cast(pl.Binary).to_list()
+    hashes = np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
+    return (hashes >> (64 - _HASH_BITS)).astype(_HASH)
 
 
 def _bucket(hashes: Numbers, bits: int) -> Numbers:
@@ -105,6 +118,7 @@ def _bucket(hashes: Numbers, bits: int) -> Numbers:
 
 
 def _hashed(name: str, bits: int, rows: pl.DataFrame) -> pl.DataFrame:
-    distinct, place = encode(rows[name])
-    hashes = np.fromiter(map(_hash, distinct.to_list()), _HASH, len(distinct))[place]
-    return rows.with_columns(hash=hashes, bucket=_bucket(hashes, bits))
+    if name in rows:
+        distinct, place = encode(rows[name])
+        rows = rows.with_columns(hash=name_hashes(distinct)[place])
+    return rows.with_columns(bucket=_bucket(rows["hash"].to_numpy(), bits))

@@ -5,25 +5,27 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import polars as pl
 
+from termloom.methods.concordance.postings import name_hashes
 from termloom.text.languages import Language
 from termloom.text.phrase_search import Words
 from termloom.text.tokens import Numbers, encode
 
-WORD_PASSAGES = pl.Schema({"letters": pl.String, "passage": pl.Int64})
+WORD_PASSAGES = pl.Schema({"hash": pl.Int64, "passage": pl.Int64})
 # A longer word is listed under this many of its first letters.
 LISTED_LETTERS = 16
 _NOWHERE = np.empty(0, np.int32)
 
 
 def words_in(language: Language, passages: pl.DataFrame) -> pl.DataFrame:
-    """WORD_PASSAGES: a row for each different word of each passage."""
+    """WORD_PASSAGES: for each different word of each passage, the hash of its letters."""
     words = Words.of(passages["text"], language)
     if not len(words.tokens):
         return WORD_PASSAGES.to_frame()
     letters, of_word = encode(words.letters.str.head(LISTED_LETTERS))
     pairs = words.tokens.row.astype(np.int64) * len(letters) + of_word[words.tokens.word]
-    row, word = np.divmod(pl.Series(pairs).unique().to_numpy(), len(letters))
-    return passages[row, ["passage"]].with_columns(letters=letters.gather(word))
+    pairs.sort()
+    row, word = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], len(letters))
+    return passages[row, ["passage"]].with_columns(hash=name_hashes(letters)[word])
 
 
 def possible_words(phrases: Iterable[str]) -> set[str]:

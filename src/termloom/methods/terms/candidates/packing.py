@@ -30,9 +30,9 @@ def pack(occurrences: pl.DataFrame) -> pl.DataFrame:
     def cells(values: pl.Series) -> pl.Series:
         if values.name in _NUMBERS:
             numbers = values.fill_null(0).to_numpy().astype(_NUMBERS[values.name], copy=False)
-            return cut_cells(numbers.tobytes(), edges * numbers.itemsize)
+            return cut_cells(numbers, edges)
         # Joining the whole column and cutting it up is quicker than joining each group.
-        text = values.fill_null("").str.join("\t").cast(pl.Binary).item()
+        text = join_cells(values.fill_null("").str.join("\t").cast(pl.Binary))
         starts = edges_of(values.str.len_bytes().fill_null(0) + 1)
         return cut_cells(text, starts[edges], gap=1).cast(pl.String)
 
