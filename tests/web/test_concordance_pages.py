@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import termloom
+from termloom.errors import TermloomError
 from termloom.glossary.importing import read_glossary
 from termloom.methods.concordance import postings
 from termloom.methods.concordance.lines import LINES
@@ -102,6 +103,15 @@ def test_too_much_text_is_said_and_not_hidden(stored, lines, get, monkeypatch):
     whole, part = lines(q="fuel cell"), lines(q="fuel cell", sort="left")
     assert whole["complete"] and not part["complete"] and 0 < part["total"] < whole["total"]
     assert "first documents only" in get("concordance", q="is in the").text
+
+
+@pytest.mark.parametrize("lost", ["passages", "places"])
+def test_lost_passages_are_named_as_the_cause(stored, lost):
+    stored.refreshed("r1", TEXTS[:3])
+    with stored.database() as database:
+        runs.collection(database, "r1", lost).drop()
+    with pytest.raises(TermloomError, match="lacks some of this run's passages"):
+        concordance.read_lines(stored.uri, stored.name, "fuel cell")
 
 
 def test_a_run_with_no_concordance_says_what_to_do(stored, get):

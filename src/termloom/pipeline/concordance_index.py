@@ -11,11 +11,10 @@ import polars as pl
 
 from termloom.methods.concordance.word_index import WORD_PASSAGES, words_in
 from termloom.methods.terms.candidates.evidence import Evidence
-from termloom.methods.terms.contexts import RATED_BY, RATED_USES, with_example_order
+from termloom.methods.terms.contexts import RATED_BY, RATED_USES, passage_texts, with_example_order
 from termloom.pipeline.preprocess import Preprocessed
 from termloom.pipeline.run import Run
 from termloom.pipeline.spans import PASSAGE, READING_ORDER, with_reading_order
-from termloom.sources.identity import file_and_id
 from termloom.store import passages as stored
 from termloom.store.results import UNINDEXED
 
@@ -46,9 +45,9 @@ def store_segment(run: Run, evidence: Evidence) -> int:
 
 def store_places(run: Run, evidence: Evidence) -> None:
     """Store what depends on the whole corpus: the reading order, and the uses of short forms."""
-    # An example is credited to the first document that holds its passage.
-    cited = evidence.documents.select("passage", *PASSAGE, "id", "source", "line", "pages")
-    cited = cited.with_columns(cited=file_and_id()).with_columns(nw.min("cited").over("passage"))
+    held = evidence.documents.select("passage", *PASSAGE, "id", "source", "line", "pages")
+    sources = passage_texts(evidence.documents).select("passage", cited="source")
+    cited = held.join(sources, on="passage")
     numbered = with_reading_order(cited).with_row_index("place", order_by=READING_ORDER.names())
     places = run.engine.keep(numbered.with_columns(nw.col("place").cast(nw.Int32)))
     described = places.select("passage", *PASSAGE, "id", "source", "pages", "cited", key="place")

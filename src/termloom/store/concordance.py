@@ -18,7 +18,7 @@ from termloom.methods.concordance.queries import Query
 from termloom.sources.places import page_of
 from termloom.store import details, runs, terms
 from termloom.store.mongo import Database, Document, open_corpus
-from termloom.store.passages import RunPassages
+from termloom.store.passages import RunPassages, forget_runs
 from termloom.store.ranked_terms import RunTerms
 from termloom.store.translations import UNITS
 from termloom.text.keys import concept
@@ -83,7 +83,8 @@ def read_passage(
     """The text `before` and `after` a line's `match`, with its line breaks."""
 
     def read(run: Document) -> Document:
-        passage = _open(database, run).at([place]).get(place)
+        index = _open(database, run)
+        passage = index.at([place])[place] if 0 <= place < index.place_count else None
         if passage is None or not start < end <= len(passage["text"]):
             raise terms.NoTermsError("this run has no such passage; look the term up again")
         text = passage["text"]
@@ -104,6 +105,7 @@ def forget() -> None:
     """Clear what is remembered, so that the next request does all its work."""
     _term_named.cache_clear()
     _sorted_uses.cache_clear()
+    forget_runs()
 
 
 def _open(database: Database, run: Document) -> RunPassages:
@@ -125,9 +127,9 @@ def _translation(index: RunPassages, passage: Document, start: int) -> str | Non
 @lru_cache(REMEMBERED)
 def _term_named(index: RunPassages, text: str) -> str | None:
     query = Query(text, find_language(index.run["language"]))
-    used = set(index.uses(query.concepts)["concept"].unique())
     abbreviated = RunTerms(index.database, index.run).with_acronyms([text])
-    counted = [name for name in query.concepts if name in used]
+    # These uses are remembered, so those of the chosen term are not read again.
+    counted = [name for name in query.concepts if len(_sorted_uses(index, name, "", "position")[0])]
     return query.choose(counted, [concept(row["key"]) for row in abbreviated])
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from termloom.methods.terms.contexts import Context, Passages, choose_examples, cut_examples
 from termloom.store import runs
 from termloom.store.mongo import Database, Document, only
-from termloom.store.passages import PASSAGES, RunPassages
+from termloom.store.passages import PASSAGES, MissingPassageError, RunPassages
 from termloom.store.results import KEY_INDEX
 from termloom.text.keys import concept
 from termloom.text.languages import find_language
@@ -75,7 +75,10 @@ def _examples_of_format_1(
     places = {name: (row.get("places") or [])[: 3 * limit] for name, row in details.items()}
     wanted = list({passage for numbers in places.values() for passage in numbers[::3]})
     found = runs.collection(database, run_id, PASSAGES).find({"_id": {"$in": wanted}})
-    return places, {row["_id"]: (row["text"], row["source"]) for row in found}
+    texts = {row["_id"]: (row["text"], row["source"]) for row in found}
+    if len(texts) < len(wanted):
+        raise MissingPassageError
+    return places, texts
 
 
 def shorter_concepts(key: str) -> list[str]:

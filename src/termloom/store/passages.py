@@ -16,6 +16,7 @@ from typing import Self
 
 import polars as pl
 
+from termloom.errors import TermloomError
 from termloom.methods.concordance.postings import Postings, key_ranges
 from termloom.store import runs
 from termloom.store.mongo import Database, Document
@@ -36,6 +37,13 @@ ALL_PLACES = "all"
 _QUERY_PLACES = 2_000
 
 
+class MissingPassageError(TermloomError):
+    """A use points to a passage that is not stored, as when its run is pruned during a read."""
+
+    def __init__(self) -> None:
+        super().__init__("MongoDB lacks some of this run's passages; start a full refresh")
+
+
 @dataclass(frozen=True)
 class RunPassages:
     """A run never changes, so this also serves as the key of what is remembered about it."""
@@ -52,6 +60,10 @@ class RunPassages:
             return None
         return cls(database, run["_id"], run.get("started_at"), run)
 
+    @property
+    def place_count(self) -> int:
+        return len(_places(self))
+
     def uses(self, concepts: Collection[str]) -> pl.DataFrame:
         """Each use's `concept`, `place`, `passage`, `start`, `end`, and `order` as an example."""
         plain = self._look_up(USES, self.run["segments"], concepts).join(_places(self), "passage")
@@ -63,14 +75,20 @@ class RunPassages:
 
     def texts(self, places: Iterable[int]) -> Iterator[tuple[int, str]]:
         """Each of these places with its text, in reading order."""
-        wanted = _places(self).filter(pl.col("place").is_in(set(places)))
+        places = set(places)
+        wanted = _places(self).filter(pl.col("place").is_in(places))
+        if len(wanted) < len(places):
+            raise MissingPassageError
         for some in wanted.iter_slices(_QUERY_PLACES):
-            query = {"_id": {"$in": some["passage"].unique().to_list()}}
+            ids = some["passage"].unique().to_list()
+            query = {"_id": {"$in": ids}}
             texts = {
                 row["_id"]: row["text"]
                 for segment in self.run["segments"]
                 for row in runs.collection(self.database, segment, PASSAGES).find(query)
             }
+            if len(texts) < len(ids):
+                raise MissingPassageError
             yield from ((place, texts[passage]) for passage, place in some.iter_rows())
 
     def at(self, places: Iterable[int]) -> dict[int, Document]:
@@ -80,17 +98,30 @@ class RunPassages:
         for some in pl.DataFrame({"place": list(texts)}).iter_slices(_QUERY_PLACES):
             for row in collection.find({"_id": {"$in": some["place"].to_list()}}):
                 found[row["_id"]] = row | {"text": texts[row["_id"]]}
+        if len(found) < len(texts):
+            raise MissingPassageError
         return found
 
     def _look_up(self, kind: str, run_ids: Iterable[str], names: Collection[str]) -> pl.DataFrame:
         chunks: list[Document] = []
         for run_id in run_ids if names else ():
-            collection = runs.collection(self.database, run_id, kind)
-            if first := collection.find_one({}, ["bucket_bits"]):
-                ranges = key_ranges(names, first["bucket_bits"])
-                query = [{"_id": {"$gte": low, "$lte": high}} for low, high in ranges]
-                chunks += collection.find({"$or": query})
+            if (bits := _bucket_bits(self, kind, run_id)) is not None:
+                query = [{"_id": {"$gte": a, "$lte": b}} for a, b in key_ranges(names, bits)]
+                chunks += runs.collection(self.database, run_id, kind).find({"$or": query})
         return POSTINGS[kind].look_up(chunks, names)
+
+
+def forget_runs() -> None:
+    """Clear what is remembered about every run."""
+    _bucket_bits.cache_clear()
+    _places.cache_clear()
+
+
+@lru_cache(maxsize=256)
+def _bucket_bits(passages: RunPassages, kind: str, run_id: str) -> int | None:
+    """All the chunks of an index have the same. None if the index is empty."""
+    first = runs.collection(passages.database, run_id, kind).find_one({}, ["bucket_bits"])
+    return first["bucket_bits"] if first else None
 
 
 @lru_cache(maxsize=8)

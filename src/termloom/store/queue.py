@@ -25,7 +25,9 @@ def read_queue(uri: str, corpus_name: str, offset: int = 0, limit: int = 50) -> 
         waiting = learning.queue(rows, decided, metric)
         keys = waiting[offset : offset + limit]
         found = details.ranked(database, run["_id"], metric, keys, terms.TERMS)
-        page, more = [found[key] for key in keys], run["metrics"][metric]["rows"] > len(rows)
+        # Rows are missing only if the run was pruned meanwhile, and then the queue is read again.
+        page = [found[key] for key in keys if key in found]
+        more = run["metrics"][metric]["rows"] > len(rows)
         return terms.listed(database, glossary, run, metric, page, len(waiting), more)
 
     with open_corpus(uri, corpus_name) as database:

@@ -44,7 +44,13 @@ def narrowed(words: str | None, min_frequency: int) -> Document:
 
 
 def filtered(collection: Collection[Document], where: Document, offset: int, limit: int) -> Found:
-    by_band = "band" in where and has_filter_indexes(collection)
+    by_band = "band" in where and not _by_key(where) and has_filter_indexes(collection)
+    return _in_rank_order(collection, where, offset, limit, by_band=by_band)
+
+
+def _in_rank_order(
+    collection: Collection[Document], where: Document, offset: int, limit: int, *, by_band: bool
+) -> Found:
     index = KEY_INDEX if _by_key(where) else BAND_INDEX if by_band else [("_id", 1)]
     bound = max(COUNTED, offset + limit + 1)
     total = collection.count_documents(where, hint=index, limit=bound + 1)
@@ -72,7 +78,8 @@ def searched(
     query = {"$and": list(map(_begins, words)), **where}
     named = {"key": {"$in": list(keys)}}
     if _by_key(where) or not has_filter_indexes(collection):
-        return filtered(collection, {"$or": [query, named], **where}, offset, limit)
+        either = {"$or": [query, named], **where}
+        return _in_rank_order(collection, either, offset, limit, by_band=False)
     extra = collection.find({"$and": [named, where]}, {"_id": 1}, hint=KEY_INDEX) if keys else ()
     named_ranks = {row["_id"] for row in extra}
     counts = {

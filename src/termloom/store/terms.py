@@ -15,6 +15,7 @@ from termloom.glossary.snapshot import Glossary
 from termloom.methods.terms.tables import REFERENCE_FREQUENCY, TERMS
 from termloom.store import details, runs, translations
 from termloom.store.mongo import Database, Document, only, open_corpus
+from termloom.store.passages import MissingPassageError
 from termloom.store.review_log import read_glossary
 from termloom.store.search import filtered, narrowed, searched
 from termloom.text.keys import concept
@@ -168,7 +169,7 @@ def from_one_run(
         run = readable_run(database, run_id)
         try:
             result = read(run)
-        except (OperationFailure, KeyError):
+        except (OperationFailure, MissingPassageError):
             # A run that was replaced just now loses some indexes, or the passages that its uses
             # point to. So read once more.
             if failed_on == run["_id"] and not _pruned(database, run["_id"]):

@@ -12,6 +12,7 @@ from termloom.glossary.translations import Translation, translations_of
 from termloom.methods.terms.contexts import REACH
 from termloom.store import details, runs
 from termloom.store.mongo import Database, Document
+from termloom.store.passages import MissingPassageError
 from termloom.store.results import KEY_INDEX, SEARCH_INDEX, Layout
 from termloom.store.search import COUNTED, searched
 from termloom.store.views import TRANSLATIONS
@@ -103,6 +104,8 @@ def with_sentences(
     wanted = [place["unit"] for own in places.values() for place in own]
     stored = runs.collection(database, run["_id"], UNITS).find({"_id": {"$in": wanted}})
     units = {unit["_id"]: unit for unit in stored}
+    if len(units) < len(set(wanted)):
+        raise MissingPassageError
 
     def shown(entry: Entry, translation: Translation) -> Document:
         own = places[translation.found] if translation.found else []
