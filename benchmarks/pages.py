@@ -46,6 +46,7 @@ def ranked_rows(texts, size):
     rows = rows.filter(pl.col("term").str.replace_all(" ", "").is_first_distinct()).head(size)
     return rows.with_row_index("rank", 1).with_columns(
         key="term",
+        headword="term",
         score=1 / pl.col("rank"),
         normalized=1 / pl.col("rank"),
         documents="frequency",
