@@ -48,6 +48,9 @@ def _connect(remote: str) -> Any:
     session = SparkSession.builder.remote(remote).getOrCreate()
     # By default the client waits ten minutes for a server that is gone. Airflow retries anyway.
     session.client.set_retry_policies([DefaultPolicy(max_retries=4)])
+    if urlsplit(remote).hostname == "localhost":
+        # Resuming after a break in the network costs a further request for each part of a result.
+        session.client.disable_reattachable_execute()
     try:
         session.conf.get("spark.sql.shuffle.partitions")
     except PySparkException as error:

@@ -61,7 +61,7 @@ def _validate(path: Path, listed: list[Any], rows: list[dict[str, Any]]) -> list
         raise _faulty(path, f"{type(error).__name__}: {error}") from None
 
     batch = context.data_sources.pandas_default.read_dataframe(pd.DataFrame(rows))
-    validated: list[Any] = batch.validate(suite, result_format="COMPLETE").results
+    validated: list[Any] = batch.validate(suite, result_format="BOOLEAN_ONLY").results
     in_order = sorted(validated, key=lambda result: result.expectation_config.meta["place"])
     return list(map(_outcome, in_order))
 
