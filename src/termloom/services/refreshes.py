@@ -118,16 +118,23 @@ class Refresh:
         """
         while True:
             try:
-                state, tasks = self.state, self.tasks()
+                ended, tasks = self._poll()
             except UnavailableError:  # the run goes on while the API server is being restarted
                 check()
                 wait_until(self.api.airflow.ready, self.api.airflow.daemons)
                 continue
             yield tasks
-            if state not in ("queued", "running"):
+            if ended:
                 return
             time.sleep(POLL_SECONDS)
             check()
+
+    def _poll(self) -> tuple[bool, list[Task]]:
+        """Whether the run has ended, and its tasks. Each request takes CPU from the run itself."""
+        tasks = self.tasks()
+        if any(task.state == "running" for task in tasks) or self.state in ("queued", "running"):
+            return False, tasks
+        return True, self.tasks()  # they may have changed since they were read
 
     def counts(self, task: str) -> Json:
         entry = self.api.call("GET", f"{self.path}/taskInstances/{task}/xcomEntries/return_value")
