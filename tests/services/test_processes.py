@@ -64,3 +64,14 @@ def test_a_home_from_a_newer_release_is_refused(tmp_path):
     (tmp_path / "platform.json").write_text('{"format_version": 2}')
     with pytest.raises(TermloomError, match="newer Termloom"):
         Home(tmp_path).secret("password")
+
+
+@pytest.mark.parametrize("name", ["no_proxy", "NO_PROXY"])
+@pytest.mark.parametrize(
+    ("hosts", "given"), [("wiki.example", "localhost,127.0.0.1,wiki.example"), ("*", "*")]
+)
+def test_the_hosts_that_bypass_the_users_proxy_are_kept(daemon, monkeypatch, name, hosts, given):
+    monkeypatch.delenv("no_proxy", raising=False)
+    monkeypatch.setenv(name, hosts)
+    daemon.run([sys.executable, "-c", "import os; print(os.environ['no_proxy'])"], {})
+    assert daemon.log.read_text().strip() == given

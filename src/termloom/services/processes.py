@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,9 +72,9 @@ class Daemon:
 
     @property
     def keeps_dying(self) -> str | None:
-        """A sentence that says so, if the supervisor has had to restart it again and again."""
-        deaths = supervision.recent_deaths(self._supervisor_log) if self.supervisor else []
-        if len(deaths) < MANY_DEATHS:
+        """A message for the user, if the supervisor has had to restart it again and again."""
+        deaths = supervision.recent_deaths(self._supervisor_log)
+        if len(deaths) < MANY_DEATHS or not self.supervisor:
             return None
         return f"{self.name} has died {len(deaths)} times, last at {deaths[-1]}; see {self.log}"
 
@@ -108,9 +108,9 @@ class Daemon:
         """The supervisor, the server and all their descendants, orphans included."""
         return list(filter(self._is_ours, psutil.process_iter()))
 
-    def _leaders(self) -> list[psutil.Process]:
+    def _leaders(self) -> Iterator[psutil.Process]:
         """A process that we start leads a session of its own, unlike its children."""
-        return [each for each in psutil.process_iter() if _leads(each) and self._is_ours(each)]
+        return filter(self._is_ours, _session_leaders())
 
     @property
     def _mark(self) -> str:
@@ -144,12 +144,14 @@ class Daemon:
         self, command: Command, environment: Mapping[str, str], output: IO[bytes] | int
     ) -> "subprocess.Popen[bytes]":
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(FOREIGN_SETTINGS)}
+        # Programs prefer the lower-case name, so ours would hide the user's NO_PROXY.
+        direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
         ours = {
             MARK: self._mark,
             "SPT_NOENV": "1",  # or setproctitle would overwrite the mark
             "TERMLOOM_HOME": str(self.home.path),
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
-            "no_proxy": f"localhost,{LOOPBACK},{os.environ.get('no_proxy', '')}".rstrip(","),
+            "no_proxy": direct if direct == "*" else f"localhost,{LOOPBACK},{direct}".rstrip(","),
         }
         return subprocess.Popen(
             command,
@@ -206,10 +208,12 @@ def _set_aside(log: Path) -> None:
         log.replace(log.with_suffix(".log.1"))
 
 
-def _leads(process: psutil.Process) -> bool:
-    with suppress(OSError):
-        return not psutil.POSIX or os.getsid(process.pid) == process.pid
-    return False
+def _session_leaders() -> Iterator[psutil.Process]:
+    """Newest first, which finds ours soonest. Windows has no sessions, so there all count."""
+    for pid in reversed(psutil.pids()):
+        with suppress(psutil.Error, OSError):
+            if not psutil.POSIX or os.getsid(pid) == pid:
+                yield psutil.Process(pid)
 
 
 def _owner(process: psutil.Process) -> int | str:
@@ -277,7 +281,7 @@ def claim_port(home: Home, name: str, usual: int) -> int:
 
 
 def listens(daemon: Daemon, port: int) -> bool:
-    """Whether the daemon itself listens on the port. No other program may get our credentials."""
+    """Whether the daemon listens on the port. If another program does, it must get no password."""
     for process in daemon.processes():
         with suppress(psutil.Error):
             for connection in process.net_connections("tcp"):
