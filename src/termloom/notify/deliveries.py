@@ -17,7 +17,7 @@ _FOLDER = "notifications"
 
 
 def note_sending(home: Home, corpus: str) -> None:
-    """Unless an outcome follows, the message counts as lost."""
+    """Note that sending has begun. If no outcome is noted in time, the message counts as lost."""
     problem = "its sender was stopped"
     _write(home, corpus, problem, shown_from=datetime.now(UTC) + LONGEST_SENDING)
 

@@ -87,7 +87,7 @@ def _new_findings(database: Database, run_id: str) -> _News | None:
 
 
 def _uses(database: Database, check: Document | None) -> Counter[tuple[str, str]]:
-    """Each fault with its sentence. A use is not new because its file or its line has moved."""
+    """Count findings by fault and sentence, so that one that has only moved is not new."""
     if not check or not check["stored"]:
         return Counter()
     rows = glossary_checks.read_findings(database, check["id"], 0, check["stored"])

@@ -11,9 +11,10 @@ _BLOCKED = "a data check failed"
 
 
 def failure_message(corpus: str, failures: Mapping[str, str], link: str) -> Message:
-    """`failures` gives the cause and remedy for each task that failed. The first is told."""
+    """`failures` gives each failed task's cause and remedy. The message quotes the first."""
     reason = next(iter(failures.values()), "the run stopped; open it to see why")
-    reason = reason.replace(" NAME --", f" {corpus} --")  # in the command of a check's remedy
+    # A check's remedy may be a command, in which NAME stands for the corpus.
+    reason = reason.replace(" NAME --", f" {corpus} --")
     lines = [f"Cause: {one_line(reason, LONGEST_CAUSE)}"]
     if list(failures) == [CHECK_GLOSSARY]:
         title = f"Termloom: the glossary check of {corpus} failed"

@@ -41,7 +41,7 @@ ExecStop={termloom} down
 TimeoutStopSec=300
 Restart=on-failure
 RestartSec={retry_seconds}
-# A server that is killed for want of memory is its supervisor's business.
+# If one server is killed for lack of memory, its supervisor restarts it. Leave the rest running.
 OOMPolicy=continue
 
 [Install]

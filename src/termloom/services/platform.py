@@ -52,7 +52,7 @@ class Platform:
             try:
                 self._start(started)
             except TermloomError:
-                # A port that was free when chosen may be taken by the time its server wants it.
+                # Another program may have taken a port after we chose it. Only then try again.
                 if all(each.serving or free_port(each.port) == each.port for each in started):
                     raise
                 self._start([])
@@ -64,7 +64,8 @@ class Platform:
         with ExitStack() as undo:
             for service in filter(_needs_start, self.embedded):
                 progress.begin(f"Starting {service.title}")
-                # `review` may be writing to a MongoDB of its own, so its supervisor takes it over.
+                # A MongoDB that `review` started may be in use. It is left running, and the new
+                # supervisor starts its own when that one ends.
                 if not (isinstance(service, MongoDB) and service.daemons[0].unsupervised_server):
                     _stop(service)  # whatever a crash left behind
                     if not self.is_up:  # on a platform that is up, the supervisors keep trying
@@ -76,7 +77,7 @@ class Platform:
             undo.pop_all()
 
     def down(self) -> bool:
-        """Returns False if MongoDB runs on, until a command such as `review` is done with it."""
+        """Stop the services. Returns False if MongoDB stays up for a command such as `review`."""
         if not self.home.path.exists():
             return True
         with self.home.locked():

@@ -35,7 +35,7 @@ def is_supervisor(process: psutil.Process) -> bool:
 
 
 def is_unsupervised(process: psutil.Process) -> bool:
-    """Whether it is neither a supervisor nor descended from one."""
+    """Whether the process is neither a supervisor nor started by one."""
     with suppress(psutil.Error):
         return NAME_VARIABLE not in process.environ()
     return False

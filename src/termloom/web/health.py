@@ -102,7 +102,7 @@ def overdue(
     now: datetime,
     began: datetime | None = None,
 ) -> Overdue | None:
-    """Whether a scheduled refresh should have ended by now, while none has ended since its time.
+    """Why the next scheduled refresh after `last_end` is late, or None if it is not.
 
     `began` is when the refresh that is under way got its turn.
     """
@@ -124,7 +124,7 @@ def overdue(
 
 
 def _next_time(timetable: Timetable, after: datetime) -> datetime:
-    """A cron line means the time on the clock, which differs from UTC by more in summer."""
+    """A cron line gives local time, whose offset from UTC changes with daylight saving."""
     clock = after.astimezone(timetable.zone).replace(tzinfo=None)
     due = croniter(timetable.cron, clock).get_next(datetime).replace(tzinfo=timetable.zone)
     # On the nights when the clock changes, a time has two readings. Take the later.
