@@ -105,6 +105,12 @@ class SparkEngine:
             for task in chain.from_iterable(batch["task"] for batch in batches):
                 yield from function(pickle.loads(task))
 
+        def run_only_task(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+            for _ in batches:  # Spark reuses a worker only if it has read its input
+                yield from function(tasks[0])
+
+        if len(tasks) == 1:  # no table to send, and no shuffle
+            return _map(self.session.range(0, 1, numPartitions=1), run_only_task, schema)
         table = pl.DataFrame({"task": map(pickle.dumps, tasks)}, {"task": pl.Binary})
         partitions = max(1, min(len(tasks), self.partitions))
         return _map(self.frame(table).to_native().repartition(partitions), run, schema)
@@ -162,11 +168,14 @@ def _map(native: Any, function: Stream, schema: pl.Schema) -> nw.LazyFrame:
         for table in function(table for table in earlier(batches) if len(table)):
             yield conform(table, schema)
 
-    def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        _reduce_garbage_collection()
-        for table in stream(map(pl.DataFrame, batches)):
-            yield from table.rechunk().to_arrow().cast(arrow_schema).to_batches()
-
-    mapped = source.mapInArrow(run, spark_schema)
+    mapped = source.mapInArrow(partial(_on_arrow, stream, arrow_schema), spark_schema)
     _streams[mapped] = source, stream
     return nw.from_native(mapped)
+
+
+def _on_arrow(
+    stream: Stream, schema: pa.Schema, batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    _reduce_garbage_collection()
+    for table in stream(map(pl.DataFrame, batches)):
+        yield from table.rechunk().to_arrow().cast(schema).to_batches()

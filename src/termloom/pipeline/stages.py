@@ -1,6 +1,7 @@
 """The stages of a run by name, which is how a task or a Spark job asks for one."""
 
 from collections.abc import Callable
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -37,11 +38,16 @@ _SINGLE_TASK_STAGES = ("score", "store_examples", "define_terms")
 
 def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
     """The fields of a stage's result, and the seconds that it took."""
+    began, work = monotonic(), partial(_checked_and_run, stage, values)
+    if stage in _SINGLE_TASK_STAGES:
+        result = run.perform(work, "-".join([stage, *values]))
+    else:
+        result = work(run)
+    return vars(result) | {"stage_seconds": round(monotonic() - began, 3)}
+
+
+def _checked_and_run(stage: str, values: tuple[str, ...], run: Run) -> Any:
+    """The check is made where the stage runs, as an executor is already connected to MongoDB."""
     if stage not in ("publish", "check_glossary", "audit"):
         run.refuse_published()
-    began = monotonic()
-    if stage in _SINGLE_TASK_STAGES:
-        result = run.perform(lambda run: STAGES[stage](run, *values), "-".join([stage, *values]))
-    else:
-        result = STAGES[stage](run, *values)
-    return vars(result) | {"stage_seconds": round(monotonic() - began, 3)}
+    return STAGES[stage](run, *values)
