@@ -1,33 +1,29 @@
 """What speaks for or against a match being a definition, as weights to add to its strength."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
 
 from termloom.methods.terms.definitions import Span
 from termloom.methods.terms.definitions.cues import Cues
 from termloom.methods.terms.definitions.patterns import Match
 
 
-def _weights_of(*signs: tuple[str, float]) -> Callable[[str], list[float]]:
-    """A function for the weights of the signs that some letters show. The same ones often recur."""
-    compiled = [(re.compile(source).search, weight) for source, weight in signs]
-    return lru_cache(4096)(lambda letters: [weight for shows, weight in compiled if shows(letters)])
+def _compiled(*signs: tuple[str, float]) -> list[tuple[re.Pattern[str], float]]:
+    return [(re.compile(source), weight) for source, weight in signs]
 
 
 # Regexes over the letters before the term, of the term, and of the defining words.
-_signs_before = _weights_of(
+_BEFORE = _compiled(
     (r"^(?:\(?[^(]\)|n\.)?[ad]?$", 0.9),  # the term opens the sentence
     ("[tzeyn]$", -1.1),  # "this method": one case is meant, and not the concept
     ("^(?:\\(?n[.)])?s[ad]?$", -2.0),  # "if the sample is a liquid, …"
 )
-_signs_of_term = _weights_of(
+_TERM = _compiled(
     ("[opd]", -0.8),  # "the cause of death is …" asks for a value
     ("^z", -1.2),  # "the first step"
     ("^A+$", -0.3),
     ("P", -0.6),
 )
-_signs_of_text = _weights_of(
+_TEXT = _compiled(
     ("^.{0,6}$", -0.9),
     ("^.{0,3}$", -0.8),
     ("^[^,VB]*[NP](?:[wWE]|,p?d[^,]*[VXBE])", 0.8),  # a kind, and what sets this one apart
@@ -69,7 +65,8 @@ _NEARBY = 250  # characters
 def grammar_signs(letters: str, match: Match, cues: Cues) -> float:
     (start, end), words = match.terms[0], letters[slice(*match.text)]
     before, term = letters[:start], letters[slice(*match.terms[-1])]
-    total = sum(_signs_before(before) + _signs_of_term(term) + _signs_of_text(words))
+    parts = ((before, _BEFORE), (term, _TERM), (words, _TEXT))
+    total = sum(weight for part, signs in parts for sign, weight in signs if sign.search(part))
     if letters.endswith("Mw", 0, match.text[0]):
         total += CONSEQUENCE
     if match.role == "before" and _TITLE.fullmatch(letters, 0, match.text[0]):
