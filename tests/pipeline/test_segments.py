@@ -15,11 +15,11 @@ from termloom.pipeline.examples import StoredExamples
 from termloom.pipeline.publish import publish
 from termloom.pipeline.run import SINGLE_TASK_WORDS
 from termloom.pipeline.stages import run_stage
-from termloom.store import runs
+from termloom.store import runs, search
 from termloom.store.concordance import read_lines
 from termloom.store.passages import PASSAGES, RunPassages
 from termloom.store.ranked_terms import RunTerms
-from termloom.store.results import has_filter_indexes
+from termloom.store.results import BAND_INDEX, SEARCH_INDEX, has_index
 from termloom.store.rollback import roll_back
 from termloom.store.terms import read_terms
 from tests.engines.test_parity import random_texts
@@ -181,7 +181,7 @@ def test_an_earlier_run_is_searched_without_its_indexes_and_gets_them_back(store
 
     def is_indexed(run_id):
         with stored.database() as database:
-            return has_filter_indexes(runs.collection(database, run_id, "c_value"))
+            return has_index(runs.collection(database, run_id, "c_value"), SEARCH_INDEX)
 
     first = refresh(stored, folder).id
     before = answers(first)
@@ -193,6 +193,47 @@ def test_an_earlier_run_is_searched_without_its_indexes_and_gets_them_back(store
     assert answers(first) == before
     roll_back(stored.uri, stored.name)
     assert is_indexed(first)
+
+
+@pytest.mark.parametrize(
+    ("first", "other", "shares"),
+    [
+        ("termhood", "c_value", True),
+        ("termhood", "mutual_information", True),
+        ("mutual_information", "c_value", False),  # the first hides rare terms
+    ],
+)
+def test_a_ranking_is_searched_through_the_first_if_that_has_all_its_terms(
+    stored, folder, monkeypatch, first, other, shares
+):
+    def searched(run_id):
+        texts = "he", "heat", "heat pu", "qz", "zebra"
+        asked = [{"search": text, "words": words} for text in texts for words in (None, "2")]
+        found = (read_terms(stored.uri, stored.name, other, run_id=run_id, **q) for q in asked)
+        return [[row["rank"] for row in each.rows] for each in found]
+
+    def published():
+        run = stored.start(f"r{next(_numbers):03}", sources=[str(folder)], metrics=[first, other])
+        for stage in ("ingest", "preprocess", f"score {first}", f"score {other}"):
+            run_stage(run, *stage.split())
+        pass_checks(run)
+        publish(run)
+        return run.id
+
+    def indexes(run_id):
+        with stored.database() as database:
+            ranking = runs.collection(database, run_id, other)
+            return has_index(ranking, SEARCH_INDEX), has_index(ranking, BAND_INDEX)
+
+    save(folder, "pumps.txt", "The heat pump is on. " * 12 + "Heat loss is low. A heater hums.")
+    monkeypatch.setattr(search, "COUNTED", 3)
+    run_id = published()
+    by_index = searched(run_id)
+    assert indexes(run_id) == (not shares, True)
+    assert all(by_index[:6])
+    published()
+    assert indexes(run_id) == (False, False)
+    assert searched(run_id) == by_index
 
 
 def test_an_executor_that_cannot_see_the_lake_says_so(tmp_path):

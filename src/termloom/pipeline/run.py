@@ -12,12 +12,13 @@ from termloom.engines import Engine
 from termloom.engines.local import LocalEngine
 from termloom.engines.single_task import in_single_task
 from termloom.errors import TermloomError
+from termloom.methods.terms.metrics import find_metric
 from termloom.pipeline.corpus import Corpus
 from termloom.pipeline.ingest import Ingested
 from termloom.pipeline.workspace import Outcome, Result, Workspace
 from termloom.sources.tables import with_all_columns
 from termloom.store.lake import FOLDER, Lake
-from termloom.store.results import Layout, write_rows
+from termloom.store.results import SHARED_SEARCH_LAYOUT, TERM_LAYOUT, Layout, write_rows
 from termloom.store.runs import published_run, start_run
 from termloom.text.languages import find_language
 
@@ -114,6 +115,12 @@ class Run(Workspace):
     def serve(self, name: str, rows: nw.LazyFrame, layout: Layout | None = None) -> int:
         uri, corpus = self.mongo_uri, self.corpus.name
         return write_rows(self.engine, rows, uri, corpus, self.id, name, layout)
+
+    def serve_ranking(self, metric: str, rows: nw.LazyFrame) -> int:
+        first = self.corpus.metrics[0]
+        has_every_term = find_metric(first).min_frequency <= find_metric(metric).min_frequency
+        shared = metric != first and has_every_term
+        return self.serve(metric, rows, SHARED_SEARCH_LAYOUT if shared else TERM_LAYOUT)
 
     def record(self, result: Result, metric: str = "") -> Result:
         stored = TypeAdapter(type(result)).dump_python(result, mode="json")

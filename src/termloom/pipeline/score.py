@@ -31,7 +31,7 @@ def score(workspace: Workspace, metric_name: str, top: int | None = None) -> Sco
     visible = evidence.visible(with_reference_frequency(metric.score(evidence), evidence))
     extra = [*reference_columns(evidence), *metric.signals]
     workspace.save(score_table(metric.name), ranking.rank(visible, top, extra))
-    rows = workspace.serve(metric.name, workspace.load(score_table(metric.name)))
+    rows = workspace.serve_ranking(metric.name, workspace.load(score_table(metric.name)))
 
     too_rare = 0
     if min_frequency > usual:

@@ -46,6 +46,9 @@ class Workspace(ABC):
     def serve(self, name: str, rows: nw.LazyFrame) -> int:
         """Store the rows where the pages will read them, if there are pages. Returns how many."""
 
+    def serve_ranking(self, metric: str, rows: nw.LazyFrame) -> int:
+        return self.serve(metric, rows)
+
     @abstractmethod
     def record(self, result: Result, metric: str = "") -> Result:
         """Keep a stage's result, and return it. A stage does this last, once its work is whole."""

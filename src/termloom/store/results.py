@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import narwhals as nw
@@ -56,14 +56,16 @@ UNINDEXED = Layout([])
 # These take more room than the rows, so a ranking keeps them only while it is published.
 FILTER_INDEXES = [IndexModel(SEARCH_INDEX), IndexModel(BAND_INDEX)]
 TERM_LAYOUT = Layout([IndexModel(KEY_INDEX), *FILTER_INDEXES], term_text(), _with_band)
+# The index of words is the slowest to build, so a run's first ranking has it for the others too.
+SHARED_SEARCH_LAYOUT = replace(TERM_LAYOUT, indexes=[IndexModel(KEY_INDEX), IndexModel(BAND_INDEX)])
 CANDIDATE_LAYOUT = Layout(
     [IndexModel("concept"), IndexModel("acronyms", partialFilterExpression=HAS_ACRONYMS)],
     derive=_with_concept,
 )
 
 
-def has_filter_indexes(collection: Collection[Document]) -> bool:
-    return any(index["key"] == SEARCH_INDEX for index in collection.index_information().values())
+def has_index(collection: Collection[Document], fields: list[tuple[str, int]]) -> bool:
+    return any(index["key"] == fields for index in collection.index_information().values())
 
 
 def write_rows(

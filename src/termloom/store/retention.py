@@ -8,7 +8,7 @@ from termloom.store import runs
 from termloom.store.lake import Lake
 from termloom.store.mongo import Database, Document
 from termloom.store.passages import SEGMENT_COLLECTIONS
-from termloom.store.results import FILTER_INDEXES, has_filter_indexes
+from termloom.store.results import FILTER_INDEXES
 
 # The tables that later runs go on reading in place of tagging the same text again.
 SEGMENT_TABLES = ("occurrences",)
@@ -52,10 +52,12 @@ def _drop_filter_indexes(database: Database, run: Document) -> None:
     """An earlier run can still be searched and filtered, by reading its rows in order."""
     for metric in run.get("metrics", ()):
         ranking = runs.collection(database, run["_id"], metric)
-        if has_filter_indexes(ranking):
+        present = ranking.index_information()
+        if names := [
+            name for index in FILTER_INDEXES if (name := index.document["name"]) in present
+        ]:
             # Another refresh may be doing the same. If not, the next one tries again.
             with suppress(OperationFailure):
-                names = [index.document["name"] for index in FILTER_INDEXES]
                 database.command("dropIndexes", ranking.name, index=names)
 
 

@@ -1,8 +1,9 @@
 """Finding ranked rows by their words, length, frequency or key, with a bound on the work."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from pymongo.collection import Collection
 
@@ -12,7 +13,7 @@ from termloom.store.results import (
     FREQUENCY_BANDS,
     KEY_INDEX,
     SEARCH_INDEX,
-    has_filter_indexes,
+    has_index,
 )
 from termloom.text.search_words import query_words
 
@@ -44,7 +45,7 @@ def narrowed(words: str | None, min_frequency: int) -> Document:
 
 
 def filtered(collection: Collection[Document], where: Document, offset: int, limit: int) -> Found:
-    by_band = "band" in where and not _by_key(where) and has_filter_indexes(collection)
+    by_band = "band" in where and not _by_key(where) and has_index(collection, BAND_INDEX)
     return _in_rank_order(collection, where, offset, limit, by_band=by_band)
 
 
@@ -67,23 +68,26 @@ def searched(
     *,
     whole: bool = False,
     keys: Sequence[str] = (),
+    first_ranking: Collection[Document] | None = None,
 ) -> Found:
     """Rows in which each word of the text begins a word, and also the rows of `keys`.
 
-    A very broad search stops counting early, unless `whole` is set.
+    A very broad search stops counting early, unless `whole` is set. A ranking with no index of its
+    own words uses that of its run's `first_ranking`.
     """
     words = sorted(query_words(text), key=len, reverse=True)
     if not words:
         return Found([], 0)
     query = {"$and": list(map(_begins, words)), **where}
     named = {"key": {"$in": list(keys)}}
-    if _by_key(where) or not has_filter_indexes(collection):
+    indexed = None if _by_key(where) else _with_search_index(collection, first_ranking)
+    if indexed is None:
         either = {"$or": [query, named], **where}
         return _in_rank_order(collection, either, offset, limit, by_band=False)
     extra = collection.find({"$and": [named, where]}, {"_id": 1}, hint=KEY_INDEX) if keys else ()
     named_ranks = {row["_id"] for row in extra}
     counts = {
-        word: collection.count_documents(_begins(word), hint=SEARCH_INDEX, limit=COUNTED)
+        word: indexed.count_documents(_begins(word), hint=SEARCH_INDEX, limit=COUNTED)
         for word in words
     }
     rarest = min(words, key=counts.__getitem__)
@@ -94,12 +98,25 @@ def searched(
         if len(ranks) > offset + limit or (len(rarest) <= 2 and rarest.isascii()):
             more = collection.find_one({"_id": TOP_ROWS + 1}, {"_id": 1}) is not None
             return Found(ranks[offset : offset + limit], len(ranks), more)
-    rows = collection.find(query, {"_id": 1}, hint=SEARCH_INDEX)
+    rows = indexed.find(query, {"_id" if indexed is collection else "key": 1}, hint=SEARCH_INDEX)
     if len(words) > 1:
         rows = rows.min([("search", rarest), ("_id", 0)])
         rows = rows.max([("search", rarest + "\U0010ffff"), ("_id", 0)])
-    ranks = sorted({row["_id"] for row in rows} | named_ranks)
+    matches = rows if indexed is collection else _with_keys(collection, rows)
+    ranks = sorted({row["_id"] for row in matches} | named_ranks)
     return Found(ranks[offset : offset + limit], len(ranks))
+
+
+def _with_search_index(*collections: Collection[Document] | None) -> Collection[Document] | None:
+    given = (collection for collection in collections if collection is not None)
+    return next((collection for collection in given if has_index(collection, SEARCH_INDEX)), None)
+
+
+def _with_keys(collection: Collection[Document], rows: Iterable[Document]) -> Iterator[Document]:
+    """The collection's rows that have the keys of these."""
+    keys = (row["key"] for row in rows)
+    while some := list(islice(keys, COUNTED)):
+        yield from collection.find({"key": {"$in": some}}, {"_id": 1}, hint=KEY_INDEX)
 
 
 def _begins(word: str) -> Document:

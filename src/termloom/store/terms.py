@@ -76,7 +76,16 @@ def read_terms(
             entries = glossary.search(search)
             keys = [term.key for entry in entries for term in glossary.terms(entry)]
             translated, more = translations.keys_translated_as(database, run, search)
-            found = searched(collection, search, where, offset, limit, keys=keys + translated)
+            first = runs.collection(database, run["_id"], chosen_metric(run, None))
+            found = searched(
+                collection,
+                search,
+                where,
+                offset,
+                limit,
+                keys=keys + translated,
+                first_ranking=first,
+            )
             found = replace(found, more=found.more or more)
             if not (offset or key or words or min_frequency > 1 or inconsistent):
                 ranked = details.ranked(database, run["_id"], name, keys, [])
