@@ -50,12 +50,10 @@ def _segments(lake: Lake, run_id: str, record: Document) -> list[str]:
 
 def _drop_filter_indexes(database: Database, run: Document) -> None:
     """An earlier run can still be searched and filtered, by reading its rows in order."""
+    unwanted = {index.document["name"] for index in FILTER_INDEXES}
     for metric in run.get("metrics", ()):
         ranking = runs.collection(database, run["_id"], metric)
-        present = ranking.index_information()
-        if names := [
-            name for index in FILTER_INDEXES if (name := index.document["name"]) in present
-        ]:
+        if names := sorted(unwanted & ranking.index_information().keys()):
             # Another refresh may be doing the same. If not, the next one tries again.
             with suppress(OperationFailure):
                 database.command("dropIndexes", ranking.name, index=names)

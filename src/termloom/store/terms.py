@@ -77,14 +77,9 @@ def read_terms(
             keys = [term.key for entry in entries for term in glossary.terms(entry)]
             translated, more = translations.keys_translated_as(database, run, search)
             first = runs.collection(database, run["_id"], chosen_metric(run, None))
+            named = keys + translated
             found = searched(
-                collection,
-                search,
-                where,
-                offset,
-                limit,
-                keys=keys + translated,
-                first_ranking=first,
+                collection, search, where, offset, limit, keys=named, first_ranking=first
             )
             found = replace(found, more=found.more or more)
             if not (offset or key or words or min_frequency > 1 or inconsistent):
