@@ -6,7 +6,9 @@ from airflow.sdk import conf
 from airflow.task.priority_strategy import PriorityWeightStrategy
 from airflow.utils.types import DagRunType
 
-# More than the number of tasks in a refresh.
+from termloom.pipeline.tasks import EXAMPLES
+
+# More than twice the number of tasks in a refresh.
 MANUAL_RUN_WEIGHT = 100
 
 
@@ -20,7 +22,9 @@ class FinishRunsFirst(PriorityWeightStrategy):
         depth = len(ti.task.get_flat_relative_ids(upstream=True))
         # The run's record is not loaded when its tasks are created, but its id tells its type.
         is_manual = DagRunType.from_run_id(ti.run_id) == DagRunType.MANUAL
-        return 1 + depth + (MANUAL_RUN_WEIGHT if is_manual else 0)
+        # Of the tasks that run side by side, the longest must not be the last to start.
+        is_longest = ti.task_id == EXAMPLES
+        return 1 + 2 * depth + int(is_longest) + (MANUAL_RUN_WEIGHT if is_manual else 0)
 
 
 def queueing() -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A night stores only its new text, and its pages show what those of a rebuild would."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from time import sleep
 
@@ -116,11 +116,9 @@ def test_spark_stores_the_same_in_one_task_or_in_many(stored, folder, spark, sin
     assert is_single_task(run) == bool(single_task_words)
 
 
-@dataclass
 class Elsewhere(LocalEngine):
     """An engine whose tasks are not in this process, as far as a run can tell."""
 
-    partitions: int = 2
     in_process = False
 
 
@@ -135,12 +133,13 @@ def test_only_a_corpus_that_is_known_to_be_small_runs_as_one_task(stored, tmp_pa
     assert not is_single_task(run.on(Elsewhere()))
     assert run_stage(run, "ingest")["characters"] == pytest.approx(len(text), rel=0.001)
 
-    run = replace(run, engine=Elsewhere(), single_task_words=50_000)
+    run = replace(run, engine=Elsewhere(partitions=2), single_task_words=50_000)
     assert is_single_task(run)
-    assert is_single_task(run, long=True)
+    assert is_single_task(run, alone=True)
     assert is_single_task(run.on(Elsewhere(partitions=8)))
-    assert not is_single_task(run.on(Elsewhere(partitions=8)), long=True)
+    assert not is_single_task(run.on(Elsewhere(partitions=8)), alone=True)
     assert not is_single_task(replace(run, single_task_words=30_000))
+    assert not is_single_task(run, weight=1.6)
     assert not is_single_task(
         replace(run, options=run.corpus.model_copy(update={"language": "zh"}))
     )

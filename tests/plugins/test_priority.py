@@ -38,6 +38,7 @@ def test_a_later_task_goes_before_an_earlier_one(load):
     weight = weights(dag, NIGHTLY)
     for task in dag.tasks:
         assert all(weight[later] > weight[task.task_id] for later in task.downstream_task_ids)
+    assert weight["examples"] > weight["score_termhood"]
 
 
 @pytest.mark.parametrize("file", ["refresh", "bootcat", "scalability", "data_quality"])

@@ -8,8 +8,8 @@ from typing import IO
 import numpy as np
 import polars as pl
 
-# Spark gives each core whole row groups, so a file needs several.
-ROW_GROUP_BYTES = 8_000_000
+# Spark gives each core whole row groups, so a file needs many. But each group costs time.
+ROW_GROUP_BYTES, MOST_ROW_GROUPS = 1_000_000, 32
 _NO_SEARCH_FOR_REPEATS = pl.QueryOptFlags(comm_subexpr_elim=False, comm_subplan_elim=False)
 
 
@@ -41,7 +41,7 @@ def stack(tables: list[pl.DataFrame], schema: pl.Schema) -> pl.DataFrame:
 
 
 def write_parquet(table: pl.DataFrame, file: Path | IO[bytes]) -> None:
-    groups = max(1, ceil(table.estimated_size() / ROW_GROUP_BYTES))
+    groups = min(int(table.estimated_size() / ROW_GROUP_BYTES) + 1, MOST_ROW_GROUPS)
     # Tables are read whole, so statistics would only cost time.
     table.write_parquet(
         file, compression="snappy", statistics=False, row_group_size=len(table) // groups + 1

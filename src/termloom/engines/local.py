@@ -39,13 +39,10 @@ class LocalEngine:
     batch_characters: int = field(default_factory=_batch_characters)
     batch_rows: int = BATCH_ROWS
     streaming_rows: int = STREAMING_ROWS
+    partitions: int = field(default_factory=pl.thread_pool_size)
     guards_memory: bool = True  # refuse text that would not fit
     _most_rows: float = field(default=0, init=False, compare=False)  # of any table so far
     in_process = True
-
-    @property
-    def partitions(self) -> int:
-        return pl.thread_pool_size()
 
     def frame(self, table: pl.DataFrame) -> nw.LazyFrame:
         self._most_rows = max(self._most_rows, len(table))
@@ -100,11 +97,10 @@ class LocalEngine:
         table = self.collect(frame) if text else self._joined(frame)
         if text:
             characters = table[text].str.len_bytes().cast(pl.Int64).sum()
-            batches = by_characters(
-                table, text, _balanced_size(int(characters), self.batch_characters)
-            )
+            size = self._balanced_size(int(characters), self.batch_characters)
+            batches = by_characters(table, text, size)
         else:
-            batches = list(table.iter_slices(_balanced_size(len(table), self.batch_rows)))
+            batches = list(table.iter_slices(self._balanced_size(len(table), self.batch_rows)))
         return self.map_tasks(batches, lambda batch: [function(batch)], schema)
 
     def map_tasks(
@@ -115,7 +111,8 @@ class LocalEngine:
         *,
         processes: bool = False,
     ) -> nw.LazyFrame:
-        with _results(partial(_run_task, function, schema), tasks, processes) as results:
+        run = partial(_run_task, function, schema)
+        with _results(run, tasks, partial(_pool, processes, self.partitions)) as results:
             guarded = within_memory(results) if self.guards_memory else results
             tables = list(tracked(guarded, len(tasks)))
         return self.frame(stack(tables, schema))
@@ -124,11 +121,16 @@ class LocalEngine:
         self, frames: Sequence[nw.LazyFrame], by: str, function: BatchFunction, schema: pl.Schema
     ) -> nw.LazyFrame:
         table = pl.concat(map(self.collect, frames))
-        count = ceil(len(table) / _balanced_size(len(table), 2 * self.batch_rows))
+        count = ceil(len(table) / self._balanced_size(len(table), 2 * self.batch_rows))
         if count == 1:
             return self.map_tasks([table], lambda rows: [function(rows)], schema)
         batch = table[by].hash() % max(1, count)
         return self.map_tasks(range(count), lambda n: [function(table.filter(batch == n))], schema)
+
+    def _balanced_size(self, total: int, limit: int) -> int:
+        """The batch size, at most `limit`, that gives each core the same number of batches."""
+        rounds = max(1, ceil(total / (limit * self.partitions)))
+        return min(limit, max(limit // 20, ceil(total / (rounds * self.partitions)), 1))
 
 
 def _run_task(
@@ -139,13 +141,13 @@ def _run_task(
 
 @contextmanager
 def _results(
-    run: Callable[[Task], pl.DataFrame], tasks: Sequence[Task], processes: bool
+    run: Callable[[Task], pl.DataFrame], tasks: Sequence[Task], new_pool: Callable[[], Executor]
 ) -> Iterator[Iterator[pl.DataFrame]]:
     """The tasks' results in order. Tasks that have not begun when the block ends never run."""
     if len(tasks) < 2:
         yield map(run, tasks)
         return
-    pool = _pool(processes)
+    pool = new_pool()
     futures = [pool.submit(run, task) for task in tasks]
     try:
         yield (future.result() for future in futures)
@@ -155,17 +157,10 @@ def _results(
         pool.shutdown()
 
 
-def _balanced_size(total: int, limit: int) -> int:
-    """The batch size, at most `limit`, that gives each core the same number of batches."""
-    cores = pl.thread_pool_size()
-    rounds = max(1, ceil(total / (limit * cores)))
-    return min(limit, max(limit // 20, ceil(total / (rounds * cores)), 1))
-
-
-def _pool(processes: bool) -> Executor:
+def _pool(processes: bool, workers: int) -> Executor:
     if not processes:
-        return ThreadPoolExecutor(pl.thread_pool_size())
+        return ThreadPoolExecutor(workers)
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
     from loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(pl.thread_pool_size(), env=_WORKER_ENVIRONMENT)
+    return ProcessPoolExecutor(workers, env=_WORKER_ENVIRONMENT)

@@ -59,7 +59,7 @@ def ingest_changes(run: Run) -> Changes:
 
     read = partial(_read, found, fresh, kept, base, unfetched)
     characters = sum(base.outcomes[name].characters for name in kept) + most_characters(fresh)
-    ingested, manifest = run.perform(read, "ingest", long=True, characters=characters)
+    ingested, manifest = run.perform(read, "ingest", alone=True, characters=characters)
 
     stamps |= {name: None for name, outcome in manifest.outcomes.items() if _unopened(outcome)}
     removed = base.stamps.keys() - stamps.keys()

@@ -44,11 +44,11 @@ class StoredList(StageResult):
 
 def store_keywords(run: Run, metric: str) -> StoredList:
     work = partial(_store_keywords, metric=metric)
-    return run.for_heavy_work(_WEIGHT).perform(work, f"keywords-{metric}")
+    return run.perform(work, f"keywords-{metric}", weight=_WEIGHT)
 
 
 def store_collocations(run: Run) -> StoredList:
-    return run.for_heavy_work(_WEIGHT).perform(_store_collocations, "collocations")
+    return run.perform(_store_collocations, "collocations", weight=_WEIGHT)
 
 
 def _store_keywords(run: Run, metric: str) -> StoredList:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+import narwhals as nw
+
 from termloom import progress
 from termloom.engines import count_rows
 from termloom.errors import TermloomError
@@ -20,6 +22,8 @@ from termloom.pipeline.workspace import StageResult, Workspace
 from termloom.text.languages import find_language
 
 CANDIDATE_FIELDS = [name for name in TERMS if name not in ("rank", "score", "normalized")]
+# Counting holds all the uses at once, which takes 1.9 GB for 5 million words.
+_COUNTING_WEIGHT = 1.6
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ def preprocess(
     cache = tag_documents(workspace, matcher, None if workspace.full else base)
 
     progress.begin("Counting")
-    counted = workspace.perform(partial(_count, cache, base, nesting), "count", long=True)
+    count = partial(_count, cache, base, nesting)
+    counted = workspace.perform(count, "count", weight=_COUNTING_WEIGHT, alone=True)
     if workspace.persistent and not counted.candidates:  # there would be nothing to publish
         raise TermloomError("the documents hold no candidate term; check the sources and filters")
     return workspace.record(counted)
@@ -64,10 +69,11 @@ def _count(
     default = base.default_min_frequency if base else default_min_frequency(words)
     min_frequency = options.min_frequency or default
     counts = uses.counts(find_language(options.language_code) if nesting else None, min_frequency)
-    workspace.save("candidates", with_nesting(counts, workspace.engine) if nesting else counts)
-    # Only a stored run has pages to show them on.
-    serve = partial(_serve, min_frequency if nesting and workspace.persistent else None)
-    candidates, shown = workspace.perform(serve, "candidates")
+    counts = with_nesting(counts, workspace.engine) if nesting else counts
+    with workspace.saving("candidates", counts) as saved:
+        candidates = count_rows(saved, workspace.engine)
+        # Only a stored run has pages to show them on.
+        shown = _serve(saved, min_frequency, workspace) if nesting and workspace.persistent else 0
     return Preprocessed(
         **vars(cache),
         documents=documents,
@@ -79,16 +85,12 @@ def _count(
     )
 
 
-def _serve(min_frequency: int | None, workspace: Workspace) -> tuple[int, int]:
-    """The number of candidates, and of those shown. Without a minimum frequency, none is shown."""
-    engine, candidates = workspace.engine, workspace.load("candidates")
-    counted = count_rows(candidates, engine)
-    if min_frequency is None:
-        return counted, 0
-    lists = workspace.result(ReadLists)
+def _serve(candidates: nw.LazyFrame, min_frequency: int, workspace: Workspace) -> int:
+    """Store the candidates that no option hides, and return how many."""
+    engine, lists = workspace.engine, workspace.result(ReadLists)
     shown = ranking.visible(candidates, workspace.options, lists, min_frequency, engine)
     rows = shown.select(*CANDIDATE_FIELDS, "containers", part_of_speech=part_of_speech())
-    return counted, workspace.serve("candidates", rows)
+    return workspace.serve("candidates", rows)
 
 
 def load_evidence(workspace: Workspace, min_frequency: int = 1) -> Evidence:

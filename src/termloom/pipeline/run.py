@@ -1,6 +1,8 @@
 """One refresh of one corpus: a workspace whose tables are in the lake and in MongoDB."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Self
@@ -33,8 +35,11 @@ INGEST_SETTINGS = {
     "exclude",
     "context_words",
 }
-# At this size the largest stage takes under 2 GB in its executor.
+# At this size, work of weight 1 takes up to about 2 GB in its executor.
 SINGLE_TASK_WORDS = 10_000_000
+# A single task with nothing beside it has this many threads. Polars itself has only one in an
+# executor, so more would mostly wait for that.
+_LONE_THREADS = 2
 # About how many characters a word takes, with its space if the language has spaces.
 _SPACED_WORD, _UNSPACED_WORD = 6.5, 1.6
 
@@ -63,36 +68,31 @@ class Run(Workspace):
     def on(self, engine: Engine) -> Self:
         return replace(self, engine=engine)
 
-    def for_heavy_work(self, weight: int) -> Self:
-        """For work that costs `weight` times as much as a metric, and is distributed sooner."""
-        return replace(self, single_task_words=self.single_task_words // weight)
-
     def perform(
         self,
         work: Callable[[Self], Outcome],
         name: str,
         *,
-        long: bool = False,
+        weight: float = 1,
+        alone: bool = False,
         characters: float | None = None,
     ) -> Outcome:
         """For a small corpus, one Spark executor does all the work on the local engine.
 
         Spark plans, compiles and converts rows for each query, and a stage has many. Up to
-        `single_task_words` that costs more than the work itself. `characters` is the corpus's
-        size, for work that comes before ingest has recorded it.
+        `single_task_words` that costs more than the work itself.
         """
         # Only Spark's own client goes on writing to HDFS when a DataNode is down. And a user's
         # tagger is a file that the executors may not have.
         if self.engine.in_process or not self.lake.is_folder or self.corpus.tagger:
             return work(self)
-        # One task beats distributed queries on two cores. The more cores it would leave idle, the
-        # smaller the corpus must be.
-        share = min(1, 2 / self.engine.partitions) if long else 1
-        if self._estimated_words(characters) > share * self.single_task_words:
+        # The more cores the task would leave idle, the smaller the corpus must be.
+        share = min(1, _LONE_THREADS / self.engine.partitions) if alone else 1
+        if weight * self._estimated_words(characters) > share * self.single_task_words:
             return work(self)
         lock = self.lake.table(self.id, f"{name}.lock").removeprefix(FOLDER)
         # The guard would advise using Spark, and it reckons with all the stages in one process.
-        local = self.on(LocalEngine(guards_memory=False))
+        local = self.on(LocalEngine(partitions=_LONE_THREADS if alone else 1, guards_memory=False))
         return in_single_task(work, local, self.engine, lock)
 
     def _estimated_words(self, characters: float | None) -> float:
@@ -107,6 +107,18 @@ class Run(Workspace):
 
     def save(self, table: str, rows: nw.LazyFrame) -> None:
         self.engine.write(rows, self.lake.table(self.id, table))
+
+    @contextmanager
+    def saving(self, table: str, rows: nw.LazyFrame) -> Iterator[nw.LazyFrame]:
+        if not self.engine.in_process:
+            with super().saving(table, rows) as saved:
+                yield saved
+            return
+        rows = self.engine.keep(rows)
+        with ThreadPoolExecutor(1) as pool:
+            written = pool.submit(self.save, table, rows)
+            yield rows
+            written.result()
 
     def load(self, table: str, *job_ids: str) -> nw.LazyFrame:
         rows = self.engine.read(*(self.lake.table(each, table) for each in job_ids or [self.id]))

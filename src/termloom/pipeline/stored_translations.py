@@ -25,7 +25,7 @@ class StoredTranslations(StageResult):
 
 
 def store_translations(run: Run) -> StoredTranslations:
-    return run.for_heavy_work(_WEIGHT).perform(_store_translations, "translations")
+    return run.perform(_store_translations, "translations", weight=_WEIGHT)
 
 
 def _store_translations(run: Run) -> StoredTranslations:

@@ -11,6 +11,7 @@ from termloom.pipeline.corpus import Corpus
 Tasks = dict[str, list[str]]
 
 INGEST = "ingest"
+EXAMPLES = "examples"
 PUBLISH = "publish"
 # It runs even if ingest found no change, and its failure does not fail the refresh.
 CHECK_GLOSSARY = "check_glossary"
@@ -26,7 +27,7 @@ def ranking_tasks(corpus: Corpus) -> Tasks:
         tasks["collocations"] = ["store_collocations"]
     if corpus.target:
         tasks["translations"] = ["store_translations"]
-    return tasks | {"examples": ["store_examples"]}
+    return tasks | {EXAMPLES: ["store_examples"]}
 
 
 def steps(rankings: Tasks) -> list[Tasks]:

@@ -1,7 +1,8 @@
 """Where the stages of one job leave their tables and results for the stages that follow."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -38,6 +39,12 @@ class Workspace(ABC):
     def save(self, table: str, rows: nw.LazyFrame) -> None:
         """Compute the rows, and keep them under this name."""
 
+    @contextmanager
+    def saving(self, table: str, rows: nw.LazyFrame) -> Iterator[nw.LazyFrame]:
+        """Save the rows, and give them to a block that may run while they are being written."""
+        self.save(table, rows)
+        yield self.load(table)
+
     @abstractmethod
     def load(self, table: str, *job_ids: str) -> nw.LazyFrame:
         """This job's table or, as one frame, the tables of that name of the given jobs."""
@@ -61,11 +68,21 @@ class Workspace(ABC):
         """How many of the latest jobs keep their results."""
         return 1
 
-    def perform(self, work: Callable[[Self], Outcome], name: str, *, long: bool = False) -> Outcome:
+    def perform(
+        self,
+        work: Callable[[Self], Outcome],
+        name: str,
+        *,
+        weight: float = 1,
+        alone: bool = False,
+        characters: float | None = None,
+    ) -> Outcome:
         """Do work on the saved tables, wherever that is quickest.
 
-        `name` tells it from the job's other work, and is the same when it is tried again. Set
-        `long` for work that could keep many cores busy, and that has no other work beside it.
+        `name` tells it from the job's other work, and is the same when it is tried again. `weight`
+        is its need of time or memory, where a metric's is 1. Set `alone` if it could keep many
+        cores busy and nothing runs beside it. `characters` is the size of the corpus, for work that
+        comes before ingest has recorded that.
         """
         return work(self)
 
