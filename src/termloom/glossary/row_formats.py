@@ -1,6 +1,8 @@
 """Rows as text and as spreadsheets."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import BytesIO
 from typing import IO, TYPE_CHECKING
 
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
     from termloom.glossary.workbooks import Layout
 
 XLSX_ROWS = 1_048_575
-_CHUNK_ROWS = 100_000
+_CHUNK_ROWS, _CHUNKS_AHEAD = 5_000, 20
 
 
 def check_fit(rows: pl.DataFrame, format: str) -> None:
@@ -44,16 +46,24 @@ def write_rows(rows: pl.DataFrame, format: str, file: IO[bytes]) -> None:
 
 
 def _chunks(rows: pl.DataFrame, format: str) -> Iterator[memoryview]:
-    for offset in range(0, max(1, len(rows)), _CHUNK_ROWS):
-        chunk, buffer = rows.slice(offset, _CHUNK_ROWS), BytesIO()
-        if format == "jsonl":
-            chunk.write_ndjson(buffer)
-        else:
-            # A spreadsheet would run a cell that starts like a formula.
-            cells = _flat(chunk).with_columns(cs.string().str.replace(r"^([=+@\t\r-])", "'$1"))
-            separator = {"csv": ",", "tsv": "\t"}[format]
-            cells.write_csv(buffer, separator=separator, include_header=not offset)
-        yield buffer.getbuffer()
+    offsets = range(0, max(1, len(rows)), _CHUNK_ROWS)
+    # Polars would use one core. Only a few chunks are made ahead, so that they take little memory.
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        for first in range(0, len(offsets), _CHUNKS_AHEAD):
+            ahead = offsets[first : first + _CHUNKS_AHEAD]
+            yield from pool.map(partial(_chunk, rows, format), ahead)
+
+
+def _chunk(rows: pl.DataFrame, format: str, offset: int) -> memoryview:
+    chunk, buffer = rows.slice(offset, _CHUNK_ROWS), BytesIO()
+    if format == "jsonl":
+        chunk.write_ndjson(buffer)
+    else:
+        # A spreadsheet would run a cell that starts like a formula.
+        cells = _flat(chunk).with_columns(cs.string().str.replace(r"^([=+@\t\r-])", "'$1"))
+        separator = {"csv": ",", "tsv": "\t"}[format]
+        cells.write_csv(buffer, separator=separator, include_header=not offset)
+    return buffer.getbuffer()
 
 
 def as_table(rows: pl.DataFrame) -> str:
