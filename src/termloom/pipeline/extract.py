@@ -15,6 +15,7 @@ from termloom.pipeline.preprocess import load_evidence, preprocess
 from termloom.pipeline.reference import count_reference
 from termloom.pipeline.score import score, score_table
 from termloom.pipeline.workspace import MemoryWorkspace
+from termloom.text.preloading import preload
 
 if TYPE_CHECKING:
     from termloom.glossary.extracted_glossary import ExtractedGlossary
@@ -38,6 +39,8 @@ def preprocessed(
     read: Reader, options: Options, engine: Engine, *, examples: bool = True
 ) -> MemoryWorkspace:
     """A workspace that is ready for any metric."""
+    if engine.in_process and not options.tagger:
+        preload(options.language_code)
     workspace = MemoryWorkspace(options, engine)
     ingest(workspace, read)
     preprocess(workspace, examples=examples)
@@ -78,19 +81,20 @@ def _ranked(
     """
     metric, top = METRICS[options.metric], options.top if isinstance(options.top, int) else None
     workspace = preprocessed(read, options, engine, examples=examples)
-    scored = score(workspace, metric.name, None if options.glossary else top)
+    scored = score(
+        workspace, metric.name, None if options.glossary else top, signals=options.explain
+    )
     rows = workspace.load(score_table(metric.name))
     if options.top == "auto":
         # Only the default metric has a threshold (a score above 0). The number of terms that pass
         # it sets the length of the list, whichever metric ranks the list.
         if metric.name != DEFAULT_METRIC:
-            score(workspace, DEFAULT_METRIC)
+            score(workspace, DEFAULT_METRIC, signals=False)
         likely = workspace.load(score_table(DEFAULT_METRIC)).filter(
             nw.col("score") > 0, nw.col("frequency") >= scored.min_frequency
         )
         top = max(count_rows(likely, engine), FEWEST_AUTO_ROWS)
         rows = rows if options.glossary else rows.filter(nw.col("rank") <= top)
-    rows = rows if options.explain else rows.drop(*metric.signals)
     reading = workspace.result(Ingested)
     warnings = [*reading.warnings, *scored.notes]
     if options.definitions:

@@ -23,13 +23,15 @@ class Scored(StageResult):
     too_rare: int = 0  # the candidates that other metrics show and this one hides
 
 
-def score(workspace: Workspace, metric_name: str, top: int | None = None) -> Scored:
+def score(
+    workspace: Workspace, metric_name: str, top: int | None = None, *, signals: bool = True
+) -> Scored:
     metric, counted = find_metric(metric_name), workspace.result(Preprocessed)
     usual = counted.min_frequency
     min_frequency = workspace.options.min_frequency or max(usual, metric.min_frequency)
     evidence = load_evidence(workspace, min_frequency)
     visible = evidence.visible(with_reference_frequency(metric.score(evidence), evidence))
-    extra = [*reference_columns(evidence), *metric.signals]
+    extra = [*reference_columns(evidence), *(metric.signals if signals else ())]
     workspace.save(score_table(metric.name), ranking.rank(visible, top, extra))
     rows = workspace.serve_ranking(metric.name, workspace.load(score_table(metric.name)))
 

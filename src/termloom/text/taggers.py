@@ -35,13 +35,15 @@ class Tagger:
         if tokens.tags is not None and self.model is None:
             tags = tokens.tags
         else:
-            with _loading:
-                perceptron = _perceptron(self)
-            tags = perceptron.tag(with_plain_quotes(tokens))
+            tags = self.perceptron().tag(with_plain_quotes(tokens))
         if given.null_count() == len(given):
             return tags
         filled = given.fill_null(texts.str.replace_all(r"(?s).", " "))
         return np.where(given.is_null().to_numpy()[tokens.row], tags, align(tokens, filled))
+
+    def perceptron(self) -> Perceptron:
+        with _loading:
+            return _perceptron(self)
 
 
 def with_plain_quotes(tokens: Tokens) -> Tokens:

@@ -13,7 +13,7 @@ SCALE = 127
 
 
 @thread_safe_cache
-def _vectors(language: str) -> tuple[StringIndex, NDArray[np.int8]] | None:
+def load_vectors(language: str) -> tuple[StringIndex, NDArray[np.int8]] | None:
     """The words, and a column of numbers for each."""
     path = MODELS / f"{language}.vectors.parquet"
     if not path.exists():
@@ -24,7 +24,7 @@ def _vectors(language: str) -> tuple[StringIndex, NDArray[np.int8]] | None:
 
 def word_vectors(keys: pl.Series, language: str) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
     """Which of these word keys have a vector, and the vectors of those."""
-    if (loaded := _vectors(language)) is None:
+    if (loaded := load_vectors(language)) is None:
         return np.zeros(len(keys), np.bool_), np.zeros((0, 1), np.int64)
     words, vectors = loaded
     places = words.places(keys.str.to_lowercase())
