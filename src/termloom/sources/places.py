@@ -12,6 +12,7 @@ from termloom.sources.tables import DOCUMENTS
 
 # The columns that hold offsets into `text`.
 OFFSET_COLUMNS = ("markup", "pages", "lines", "blocks")
+_NO_PLACES = [pl.Series(name, [None], DOCUMENTS[name]) for name in OFFSET_COLUMNS]
 
 
 class Place(NamedTuple):
@@ -40,9 +41,7 @@ def _number_at(
 def with_places(documents: pl.DataFrame, markers: pl.DataFrame) -> pl.DataFrame:
     """Add the OFFSET_COLUMNS. The markers' offsets are into `text`."""
     if markers.is_empty():
-        return documents.with_columns(
-            pl.lit(None, DOCUMENTS[name]).alias(name) for name in OFFSET_COLUMNS
-        )
+        return documents.hstack([null.new_from_index(0, len(documents)) for null in _NO_PLACES])
     label, kind = pl.col("label"), pl.col("kind")
     digits = label.str.slice(1).str.replace_many(list(DIGITS.values()), list(DIGITS))
     markers = markers.with_columns(

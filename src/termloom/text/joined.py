@@ -15,9 +15,13 @@ class Joined:
 
     def runs(self, first: Places, last: Places, skipped: NDArray | int = 0) -> pl.Series:
         """The pieces from each `first` to its `last`, without the `skipped` bytes at the start."""
+        return self.bytes_of_runs(first, last, skipped).cast(pl.String)
+
+    def bytes_of_runs(self, first: Places, last: Places, skipped: NDArray | int = 0) -> pl.Series:
+        """As `runs`, without the cost of checking that they are UTF-8."""
         if not len(first):
-            return pl.Series(dtype=pl.String)
+            return pl.Series(dtype=pl.Binary)
         start = self._starts.take(first) + skipped
         size = self._starts.take(last + 1) - start
         slices = self._text.bin.slice(pl.Series(start), pl.Series(size))
-        return pl.select(slices.cast(pl.String)).to_series()
+        return pl.select(slices).to_series()

@@ -77,6 +77,8 @@ class Lexicon:
         add = pl.when(sharp).then(add.str.replace("ss", "ß", literal=True)).otherwise(add)
         bases = rules.select(_changed(cut - sharp.cast(pl.Int64), add)).to_series()
         # The first letter may change too: "Ärzte".
+        if (bases.str.head(1) == words.str.head(1)).all():
+            return bases
         lost_capital = contains(words, r"^\p{Lu}") & contains(bases, r"^\p{Ll}")
         return bases.str.to_titlecase().zip_with(lost_capital.fill_null(False), bases)
 

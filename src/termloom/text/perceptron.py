@@ -6,6 +6,8 @@ decimals, so they are held as whole thousandths and sums are exact.
 
 import io
 from collections.abc import Mapping
+from functools import reduce
+from operator import iadd
 from pathlib import Path
 from typing import IO, Self
 
@@ -33,6 +35,8 @@ _PLAIN = [feature for feature in _FEATURES if feature != _WITH_LAST_TAG]
 # Rows of this feature hold the tag dictionary: words that always take one tag.
 _FIXED = "fixed"
 _NEVER = -(10**9)
+# The scores of this many tokens fit in the processor's cache.
+_SCORED_AT_ONCE = 2048
 
 
 class Perceptron:
@@ -134,33 +138,34 @@ class Perceptron:
 
         at = slot[untagged]
         forms = pl.concat([_normal_forms(tokens), pl.Series(_PADDING)])
-        scores = self._word_scores(tokens.words, forms, context, at)
+        by_offset = self._word_weights(tokens.words, forms)
         with_last_tag, word = self._find(_WITH_LAST_TAG, hashes_of(forms)), context[at]
-        begin = 0
+        by_history = self._history.reshape(-1, len(UPOS))
+        begin, scored, scores = 0, 0, self._weights[:0]
         for end in dict.fromkeys(np.cumsum(np.bincount(position)).tolist()):
+            if end > scored:
+                scored = max(end, begin + _SCORED_AT_ONCE)
+                scores = _word_scores(by_offset, context, at[begin:scored])
             here = at[begin:end]
-            last_tag = history[here - 1]
-            total = scores[begin:end] + self._history[last_tag, history[here - 2]]
+            total, scores = scores[: len(here)], scores[len(here) :]
+            last_tag = history.take(here - 1).astype(np.intp)
+            total += by_history.take(last_tag * len(_HISTORY) + history.take(here - 2), axis=0)
             total += self._weights.take(with_last_tag[word[begin:end], last_tag], axis=0)
             history[here] = len(UPOS) - 1 - total.argmax(axis=1)
             begin = end
         return history[slot]
 
-    def _word_scores(
-        self, words: pl.Series, forms: pl.Series, context: Numbers, at: Numbers
-    ) -> NDArray:
-        """The part of each score that no earlier tag affects."""
+    def _word_weights(self, words: pl.Series, forms: pl.Series) -> dict[int, NDArray]:
+        """What each distinct word adds to a token's scores, by its offset from that token."""
         wholes, endings = hashes_of(forms), hashes_of(forms.str.tail(3))
-        own = self._lookup("i word", wholes[: len(words)])
-        own += self._lookup("i suffix", hashes_of(words.str.tail(3)))
-        own += self._lookup("i pref1", hashes_of(words.str.head(1)))
-        scores = own.take(context[at], axis=0)
+        weights = {0: self._lookup("i word", wholes[: len(words)])}
+        weights[0] += self._lookup("i suffix", hashes_of(words.str.tail(3)))
+        weights[0] += self._lookup("i pref1", hashes_of(words.str.head(1)))
         for offset in (-2, -1, 1, 2):
-            weights = self._lookup(f"i{offset:+} word", wholes)
+            weights[offset] = self._lookup(f"i{offset:+} word", wholes)
             if abs(offset) == 1:
-                weights += self._lookup(f"i{offset:+} suffix", endings)
-            scores += weights.take(context[at + offset], axis=0)
-        return scores
+                weights[offset] += self._lookup(f"i{offset:+} suffix", endings)
+        return weights
 
     def _find(self, feature: str, values: Hashes) -> Numbers:
         """Each value's entry: its row of weights, a row for each last tag, or its fixed tag."""
@@ -169,6 +174,12 @@ class Perceptron:
 
     def _lookup(self, feature: str, values: Hashes) -> NDArray:
         return self._weights.take(self._find(feature, values), axis=0)
+
+
+def _word_scores(by_offset: dict[int, NDArray], context: Numbers, at: Numbers) -> NDArray:
+    """The part of each score that no earlier tag affects."""
+    parts = (table.take(context.take(at + offset), axis=0) for offset, table in by_offset.items())
+    return reduce(iadd, parts)
 
 
 def _normal_forms(tokens: Tokens) -> pl.Series:

@@ -8,9 +8,38 @@ from numpy.typing import NDArray
 
 Hashes = NDArray[np.uint64]
 
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio, as in Fibonacci hashing
+
 
 def hashes_of(strings: pl.Series) -> Hashes:
     return strings.hash().to_numpy()
+
+
+def distinct_hashes(hashes: Hashes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where each distinct hash first stands, in order, and each hash's place among those."""
+    first = _first_in_slot(hashes)
+    # A hash that lost its slot to another is mixed, and tries again with the others that lost.
+    waiting = np.flatnonzero(hashes.take(first) != hashes)
+    mixed = hashes.take(waiting)
+    while len(waiting):
+        mixed *= _MIXER
+        holder = _first_in_slot(mixed)
+        first[waiting] = waiting.take(holder)
+        lost = mixed.take(holder) != mixed
+        waiting, mixed = waiting[lost], mixed[lost]
+    new = np.flatnonzero(first == np.arange(len(first)))
+    place = np.empty(len(first), np.intp)
+    place[new] = np.arange(len(new))
+    return new, place.take(first)
+
+
+def _first_in_slot(hashes: Hashes) -> NDArray[np.intp]:
+    """For each hash, the place of the first one that has the same leading bits."""
+    bits = len(hashes).bit_length() + 1
+    slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(2**bits, np.int32)
+    table[slots[::-1]] = np.arange(len(hashes), dtype=np.int32)[::-1]  # the last write stays
+    return table.take(slots).astype(np.intp)
 
 
 class StringIndex:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from termloom.text.columns import without_nulls
 from termloom.text.languages import Language
 from termloom.text.patterns import alphabet_of, narrowed, search_all
-from termloom.text.string_index import hashes_of, index_of
+from termloom.text.string_index import distinct_hashes, hashes_of, index_of
 
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.integer]
@@ -21,7 +21,6 @@ Numbers = NDArray[np.integer]
 HYPHENS = "-‐‑–"
 _PIECE = r"[\p{L}\p{N}\p{M}_]"
 _END = r"(?-u:\b)"
-_FIRST_ALIKE = pl.col("index").min().over(pl.col("string").hash())
 # The patterns that each kind of work has asked for so far: see `Tokens.searching_ahead`.
 _asked: dict[Hashable, frozenset[str]] = {}
 
@@ -171,13 +170,8 @@ def token_pattern(language: Language, without: str | None = None) -> str:
 
 def encode(strings: pl.Series) -> tuple[pl.Series, Numbers]:
     """The distinct strings, and each string's place among them."""
-    # Grouping by a 64-bit hash takes half as long as grouping by the string.
-    rows = strings.to_frame("string").with_row_index()
-    first = rows.select_seq(_FIRST_ALIKE).to_series().to_numpy()
-    new = np.flatnonzero(first == rows["index"].to_numpy())
-    place = np.empty(len(first), np.intp)  # NumPy would convert any other index at each use
-    place[new] = np.arange(len(new))
-    return strings[new], place.take(first)
+    first, place = distinct_hashes(hashes_of(strings))
+    return strings[first], place
 
 
 def cut(texts: pl.Series, pattern: str) -> Tokens:

@@ -50,10 +50,12 @@ _FOLLOWING = re.compile(
 )
 _LOWER_CASE_WORD = re.compile(r"(?<![\w'’(-])[a-z]{4}")
 _SENTENCE_START = re.compile(
+    # A quick test that every kind of start passes, and most other places fail.
+    r"(?:(?<=[.!?)\]d])|(?=\n| [C©(]))(?:"
     rf"(?<=[.!?])(?=\s+[^a-z\s]|{_SIGN})|(?<=[)\]])(?<!\([cC]\))(?=\s+[A-Z]|\s*{_SIGN})|(?=\n\n)"
     rf"|(?<![Cc]opyright)(?<!Copyright:)(?<!\bis)(?= (?:Copyright )?(?:©|\(C\)) ?{_YEAR})"
     # Scopus joins a leading notice to the first word: "© 2020 Example LtdHeat pumps are…"
-    r"|(?:(?<=Ltd)|(?<=Inc\.)|(?<=Ltd\.)|(?<=B\.V\.)|(?<=[a-z]{3}\.))(?=[A-Z][a-z ])"
+    r"|(?:(?<=Ltd)|(?<=Inc\.)|(?<=Ltd\.)|(?<=B\.V\.)|(?<=[a-z]{3}\.))(?=[A-Z][a-z ]))"
 )
 _MARKER = re.compile(
     r"""

@@ -14,6 +14,7 @@ from termloom.methods.terms.candidates.traits import COUNTED_TRAITS, Trait
 from termloom.methods.terms.tables import STRINGS
 from termloom.text.columns import with_values
 from termloom.text.languages import Language
+from termloom.text.string_index import distinct_hashes, hashes_of
 from termloom.text.tokens import Flags, Numbers, encode
 
 FORMS = pl.Schema(
@@ -134,14 +135,24 @@ def _once_for_each_document(concept: Numbers, doc: pl.Series) -> Numbers:
 
 def _commonest_first(values: pl.Series, rows: Numbers, concept: Numbers, uses: Numbers) -> Numbers:
     """One of these rows for each value of each concept: by concept, then most used, then value."""
-    # Most concepts have one form, and need none of the choosing.
-    is_varied = np.bincount(concept[rows])[concept[rows]] > 1
-    if len(varied := rows[is_varied]):
-        pairs = concept[varied] * (len(varied) + 1) + values[varied].rank("dense").to_numpy()
-        _, first, pair = np.unique(pairs, return_index=True, return_inverse=True)
-        by_use = np.argsort(-np.bincount(pair, uses[varied]), kind="stable")
-        rows = np.concatenate([rows[~is_varied], varied[first[by_use]]])
+    # Most concepts have one form, or one value in all their forms, and need none of the choosing.
+    is_varied = _is_shared(concept[rows])
+    ranked, varied = [rows[~is_varied]], rows[is_varied]
+    if len(varied):
+        first, place = distinct_hashes(
+            hashes_of(values[varied]) + concept[varied].astype(np.uint64)
+        )
+        varied, totals = varied[first], np.bincount(place, uses[varied])
+        rank, is_disputed = np.zeros(len(varied)), _is_shared(concept[varied])
+        if is_disputed.any():
+            rank[is_disputed] = values[varied[is_disputed]].rank("ordinal").to_numpy()
+        ranked.append(varied[np.lexsort((rank, -totals))])
+    rows = np.concatenate(ranked)
     return rows[np.argsort(concept[rows], kind="stable")]
+
+
+def _is_shared(concept: Numbers) -> Flags:
+    return np.bincount(concept)[concept] > 1
 
 
 def _lists(strings: pl.Series, concept: Numbers, count: int) -> pl.Series:

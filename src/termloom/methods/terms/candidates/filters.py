@@ -33,8 +33,9 @@ _NAMES = {name: (name,) for name in KINDS if name not in ("BREAK", "PUNCT")} | {
 }
 _ITEM = re.compile(r'"[^"\s]+"|[^\s"()|*+?]+|\S')
 _OPERATORS = frozenset("()|*+?")
-# A token's kind and quoted word become one character, so that a filter is a regex.
-_FIRST_SYMBOL = 0x20000
+# A token's symbol is a number for its kind and its quoted word. It is written as a character for
+# each of the two, so that a filter is a regex. Those compile fastest if the characters are ASCII.
+_FIRST_KIND, _FIRST_WORD = ord("A"), ord("!")
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,9 @@ class Filters:
 def _alphabet(symbols: frozenset[int]) -> tuple[Numbers, pl.Series]:
     """The symbols in order, and their characters."""
     ordered = sorted(symbols)
-    return np.array(ordered), pl.Series([chr(_FIRST_SYMBOL + symbol) for symbol in ordered])
+    pairs = (divmod(symbol, len(KINDS)) for symbol in ordered)
+    written = [chr(_FIRST_KIND + kind) + chr(_FIRST_WORD + word) for word, kind in pairs]
+    return np.array(ordered), pl.Series(written)
 
 
 def choose_filters(choice: str, language: Language) -> Filters:
@@ -143,10 +146,7 @@ def parse_filters(text: str, source: str, *, trusted: bool = False) -> Filters:
     word_of = {item: item[1:-1].lower().replace("’", "'") for item in named if item[0] == '"'}
     quoted = tuple(sorted(set(word_of.values())))
     symbols = {item: _symbols(item, word_of.get(item), quoted) for item in named}
-    classes = {
-        item: "[" + "".join(chr(_FIRST_SYMBOL + symbol) for symbol in members) + "]"
-        for item, members in symbols.items()
-    }
+    classes = {item: _regex_for(members) for item, members in symbols.items()}
     regexes = ["".join(classes.get(item, item) for item in line) for line in items]
     for line, regex in () if trusted else zip(lines, regexes, strict=True):
         try:
@@ -166,3 +166,11 @@ def _symbols(item: str, word: str | None, quoted: tuple[str, ...]) -> list[int]:
         return [(quoted.index(word) + 1) * len(KINDS) + kind for kind in KIND.values()]
     kinds = [KIND[name] for name in _NAMES[item.upper()]]
     return [number * len(KINDS) + kind for number in range(len(quoted) + 1) for kind in kinds]
+
+
+def _regex_for(symbols: list[int]) -> str:
+    """The symbols pair each of some kinds with each of a range of words."""
+    words, kinds = zip(*(divmod(symbol, len(KINDS)) for symbol in symbols), strict=True)
+    letters = "".join(chr(_FIRST_KIND + kind) for kind in sorted(set(kinds)))
+    low, high = _FIRST_WORD + min(words), _FIRST_WORD + max(words)
+    return rf"(?:[{letters}][\u{{{low:x}}}-\u{{{high:x}}}])"

@@ -14,6 +14,7 @@ from termloom.text.dictionary_forms import dictionary_forms
 from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
 from termloom.text.patterns import alphabet_of, contains, narrowed
+from termloom.text.string_index import distinct_hashes, hashes_of
 from termloom.text.tokens import Flags, Numbers
 
 # Headings and cross-references put capitals on any word. So a use in running text has more votes
@@ -55,37 +56,41 @@ def choose_headwords(forms: pl.DataFrame, language: Language) -> pl.Series:
     forms = forms.hstack(dictionary_forms(forms, language))
     forms = with_values(forms, only_plural=is_fixed_plural(forms, language))
     choices = forms.select("concept", "votes", "in_heading", headword=_HEADWORD, fit=_FIT)
-    concept, headword = choices["concept"].to_numpy(), choices["headword"]
-    if (varied := _has_several_forms(choices)).any():
-        voted = _vote(choices.filter(varied))
-        concept = np.concatenate([concept[~varied.to_numpy()], voted["concept"].to_numpy()])
-        headword = pl.concat([headword.filter(~varied), voted["headword"]])
-    return headword[np.argsort(concept, kind="stable")]
-
-
-def _has_several_forms(forms: pl.DataFrame) -> pl.Series:
-    """Most concepts have one form, and need no merging and no vote."""
-    concept = forms["concept"].to_numpy()
-    return pl.Series(np.bincount(concept)[concept] > 1)
+    concept, hashes = choices["concept"].to_numpy(), hashes_of(choices["headword"])
+    concepts, first, place = np.unique(concept, return_index=True, return_inverse=True)
+    headwords = choices["headword"][first]
+    # Most concepts have one headword in all their spellings, and need no vote.
+    disputed = np.bincount(place, hashes != hashes[first][place]) > 0
+    if disputed.any():
+        voted = _vote(choices.filter(pl.Series(disputed[place])))
+        headwords.scatter(np.searchsorted(concepts, voted["concept"].to_numpy()), voted["headword"])
+    return headwords
 
 
 def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
     """A row for each spelling of each concept, with the columns of `PHRASES` among others."""
-    uses = forms["grammar"].list.len().to_numpy().astype(np.int64)
-    starts = np.cumsum(uses) - uses
+    # Each batch of passages gives its own row for a spelling. These are added up, so that the
+    # result does not depend on how the passages were batched.
+    concept = forms["concept"].to_numpy()
+    first, place = distinct_hashes(hashes_of(forms["spelling"]) + concept.astype(np.uint64))
+    spelling = np.repeat(place, forms["grammar"].list.len().to_numpy())
+    uses = np.bincount(spelling)
     grammar, traits = (forms[name].explode().to_numpy() for name in ("grammar", "traits"))
 
     def count(bits: Numbers, flag: IntFlag) -> Numbers:
-        return np.add.reduceat(bits & flag.value > 0, starts, dtype=np.int64)
+        return np.bincount(spelling.compress(bits & flag.value > 0), minlength=len(first))
 
     # The capitals of a keyword make it look like a heading, but it is in running text.
     running = np.where(grammar & Grammar.KEYWORD.value, Trait.CASED.value, traits)
     genders = "mfn" if language.gender_cues else ""
+    spellings, adjective = forms["spelling"][first], 2 * count(grammar, Grammar.ADJECTIVE) > uses
+    opens = np.flatnonzero(2 * count(grammar, Grammar.SENTENCE_CAPITAL) > uses)
     tallies = with_values(
-        forms["concept", "spelling"],
+        spellings.to_frame(),
+        concept=concept[first],
+        text=_without_sentence_capital(spellings, opens, adjective, language),
         uses=uses,
-        adjective=count(grammar, Grammar.ADJECTIVE),
-        capital=count(grammar, Grammar.SENTENCE_CAPITAL),
+        adjective=adjective,
         votes=uses + (RUNNING_TEXT_VOTES - 1) * count(running, Trait.CASED),
         # The other ways to introduce a term have a verb or a punctuation mark just after it.
         quoted=count(np.where(traits & Trait.CLOSES.value, 0, traits), Trait.INTRODUCED),
@@ -93,19 +98,10 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
         in_heading=count(traits, Trait.IN_HEADING),
         **{letter: count(grammar, Grammar[letter.upper()]) for letter in genders},
     )
-    # Each batch of passages gives its own row for a spelling. These are added up, so that the
-    # result does not depend on how the passages were batched.
-    varied = _has_several_forms(tallies)
-    merged = tallies.lazy().filter(varied).group_by("concept", "spelling").sum()
-    tallies = computed(pl.concat([tallies.lazy().filter(~varied), merged], rechunk=True))
-    if genders:
-        totals = (pl.col(letter).sum().over("concept") for letter in genders)
-        tallies = tallies.with_columns(*totals, **_neuter_signs())
-    uses = tallies["uses"].to_numpy()
-    opens = np.flatnonzero(2 * tallies["capital"].to_numpy() > uses)
-    adjective = 2 * tallies["adjective"].to_numpy() > uses
-    text = _without_sentence_capital(tallies["spelling"], opens, adjective, language)
-    return with_values(tallies, adjective=adjective, text=text)
+    if not genders:
+        return tallies
+    totals = (pl.col(letter).sum().over("concept") for letter in genders)
+    return tallies.with_columns(*totals, **_neuter_signs())
 
 
 def _neuter_signs() -> dict[str, pl.Expr]:

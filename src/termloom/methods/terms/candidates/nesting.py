@@ -96,7 +96,7 @@ def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
 
 
 def _hashed(concepts: pl.Series) -> Numbers:
-    return hashes_of(concepts).view(np.int64)
+    return hashes_of(concepts.cast(pl.Binary)).view(np.int64)
 
 
 def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
@@ -113,7 +113,7 @@ def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
         starts.append((start + first_word[rows]).ravel())
         ends.append((end + first_word[rows]).ravel())
         shapes.append((len(start), len(rows)))
-    runs = joined.runs(np.concatenate(starts), np.concatenate(ends))
+    runs = joined.bytes_of_runs(np.concatenate(starts), np.concatenate(ends))
     hashes = _hashed(runs)
     by_length = np.split(hashes, np.cumsum([len(owner) for owner in owners[:-1]], dtype=np.int64))
     new = np.concatenate([_is_new(h.reshape(s)) for h, s in zip(by_length, shapes, strict=True)])
@@ -121,7 +121,7 @@ def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
 
     def column(name: str) -> pl.Series:
         if name == "concept":
-            return runs.filter(new)
+            return runs.filter(new).cast(pl.String)
         if name == "part":
             return pl.Series(hashes[new])
         if name == "whole":

@@ -110,7 +110,7 @@ class Matcher:
         acronyms = Acronyms.find(tokens, found, speller, self.language)
         table = _spelt(*_spans(found), speller)
         if interrupted := self._across_brackets(tokens, kinds, size, speller, acronyms):
-            table = pl.concat([table, *interrupted], rechunk=True)
+            table = pl.concat([table, *interrupted])
         first, last = table["first"].to_numpy(), table["last"].to_numpy()
         table = with_values(
             table,

@@ -1,6 +1,6 @@
 """Reading the traits of matches off the tokens around them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import polars as pl
@@ -102,21 +102,24 @@ class _Edges:
     """
 
     def __init__(self, edges: list[Edge], size: int) -> None:
-        # A trait can be earned in several ways. The first way of every trait shares one pair of
-        # arrays, the second way the next pair, and so on.
+        # Bytes are quicker than whole numbers, so each byte of the traits has its own arrays. A
+        # trait can be earned in several ways, and each way needs its own arrays too.
         ways = Counter[Trait]()
-        self._layers: list[Numbers] = []
+        self._layers: dict[tuple[int, int], Numbers] = defaultdict(
+            lambda: np.zeros((2, size), np.uint8)
+        )
         for trait, starts, ends in edges:
-            if ways[trait] == len(self._layers):
-                self._layers.append(np.zeros((2, size), np.int32))
-            as_first, as_last = self._layers[ways[trait]]
-            as_first |= starts * np.int32(trait)
-            as_last |= ends * np.int32(trait)
+            byte, bit = divmod(trait.bit_length() - 1, 8)
+            as_first, as_last = self._layers[byte, ways[trait]]
+            as_first |= np.asarray(starts).view(np.uint8) * np.uint8(1 << bit)
+            as_last |= np.asarray(ends).view(np.uint8) * np.uint8(1 << bit)
             ways[trait] += 1
 
     def traits(self, first: Numbers, last: Numbers) -> Numbers:
-        met = [as_first.take(first) & as_last.take(last) for as_first, as_last in self._layers]
-        return np.bitwise_or.reduce(met)
+        traits = np.zeros((len(first), 4), np.uint8)
+        for (byte, _), (as_first, as_last) in self._layers.items():
+            traits[:, byte] |= as_first.take(first) & as_last.take(last)
+        return traits.view("<i4").ravel()
 
 
 def _identifiers(tokens: Tokens) -> Flags:

@@ -28,7 +28,8 @@ class Uses:
         sizes = self._placed.drop_nulls("words").select(
             documents=nw.col("doc").n_unique(), words=nw.col("words").cast(nw.Int64).sum()
         )
-        return self.engine.collect(sizes).fill_null(0).row(0)
+        documents, words = self.engine.collect(sizes).row(0)
+        return documents or 0, words or 0
 
     def counts(self, language: Language | None = None, min_frequency: int = 1) -> nw.LazyFrame:
         """A row for each concept: see `counting.COUNTS`.
