@@ -33,6 +33,13 @@ def distinct_hashes(hashes: Hashes) -> tuple[NDArray[np.intp], NDArray[np.intp]]
     return new, place.take(first)
 
 
+def distinct_pairs(
+    numbers: NDArray[np.integer], values: pl.Series
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """As `distinct_hashes`, for each number together with its value."""
+    return distinct_hashes(hashes_of(values) + numbers.astype(np.uint64))
+
+
 def _first_in_slot(hashes: Hashes) -> NDArray[np.intp]:
     """For each hash, the place of the first one that has the same leading bits."""
     bits = len(hashes).bit_length() + 1

@@ -14,7 +14,7 @@ from termloom.methods.terms.candidates.traits import COUNTED_TRAITS, Trait
 from termloom.methods.terms.tables import STRINGS
 from termloom.text.columns import with_values
 from termloom.text.languages import Language
-from termloom.text.string_index import distinct_hashes, hashes_of
+from termloom.text.string_index import distinct_pairs
 from termloom.text.tokens import Flags, Numbers, encode
 
 FORMS = pl.Schema(
@@ -139,9 +139,7 @@ def _commonest_first(values: pl.Series, rows: Numbers, concept: Numbers, uses: N
     is_varied = _is_shared(concept[rows])
     ranked, varied = [rows[~is_varied]], rows[is_varied]
     if len(varied):
-        first, place = distinct_hashes(
-            hashes_of(values[varied]) + concept[varied].astype(np.uint64)
-        )
+        first, place = distinct_pairs(concept[varied], values[varied])
         varied, totals = varied[first], np.bincount(place, uses[varied])
         rank, is_disputed = np.zeros(len(varied)), _is_shared(concept[varied])
         if is_disputed.any():

@@ -14,7 +14,7 @@ from termloom.text.dictionary_forms import dictionary_forms
 from termloom.text.frequencies import ORDINARY, zipf
 from termloom.text.languages import Language
 from termloom.text.patterns import alphabet_of, contains, narrowed
-from termloom.text.string_index import distinct_hashes, hashes_of
+from termloom.text.string_index import distinct_pairs, hashes_of
 from termloom.text.tokens import Flags, Numbers
 
 # Headings and cross-references put capitals on any word. So a use in running text has more votes
@@ -72,7 +72,7 @@ def _with_tallies(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
     # Each batch of passages gives its own row for a spelling. These are added up, so that the
     # result does not depend on how the passages were batched.
     concept = forms["concept"].to_numpy()
-    first, place = distinct_hashes(hashes_of(forms["spelling"]) + concept.astype(np.uint64))
+    first, place = distinct_pairs(concept, forms["spelling"])
     spelling = np.repeat(place, forms["grammar"].list.len().to_numpy())
     uses = np.bincount(spelling)
     grammar, traits = (forms[name].explode().to_numpy() for name in ("grammar", "traits"))
