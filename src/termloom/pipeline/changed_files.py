@@ -16,7 +16,7 @@ from termloom.pipeline.word_lists import ReadLists
 from termloom.pipeline.workspace import StageResult
 from termloom.sources.files import OPEN_FAULT, File, distinct, find_files
 from termloom.sources.locations import labels, redacted, unique_label
-from termloom.sources.parsing import most_characters, parse_files
+from termloom.sources.parsing import estimated_characters, parse_files
 from termloom.sources.selection import Parsed, select_documents
 from termloom.sources.summary import Outcome
 from termloom.sources.tables import DOCUMENTS
@@ -58,7 +58,7 @@ def ingest_changes(run: Run) -> Changes:
     fresh = [file for file in files if file.name not in kept]
 
     read = partial(_read, found, fresh, kept, base, unfetched)
-    characters = sum(base.outcomes[name].characters for name in kept) + most_characters(fresh)
+    characters = sum(base.outcomes[name].characters for name in kept) + estimated_characters(fresh)
     ingested, manifest = run.perform(read, "ingest", alone=True, characters=characters)
 
     stamps |= {name: None for name, outcome in manifest.outcomes.items() if _unopened(outcome)}

@@ -91,7 +91,8 @@ class Run(Workspace):
         if weight * self._estimated_words(characters) > share * self.single_task_words:
             return work(self)
         lock = self.lake.table(self.id, f"{name}.lock").removeprefix(FOLDER)
-        # The guard would advise using Spark, and it reckons with all the stages in one process.
+        # The memory guard is off. Its estimate is for all the stages in one process, and its advice
+        # is to use Spark.
         local = self.on(LocalEngine(partitions=_LONE_THREADS if alone else 1, guards_memory=False))
         return in_single_task(work, local, self.engine, lock)
 
@@ -129,6 +130,7 @@ class Run(Workspace):
         return write_rows(self.engine, rows, uri, corpus, self.id, name, layout)
 
     def serve_ranking(self, metric: str, rows: nw.LazyFrame) -> int:
+        """The first ranking's index of words serves every other ranking whose terms it all has."""
         first = self.corpus.metrics[0]
         has_every_term = find_metric(first).min_frequency <= find_metric(metric).min_frequency
         shared = metric != first and has_every_term

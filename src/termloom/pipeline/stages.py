@@ -32,13 +32,14 @@ STAGES: dict[str, Callable[..., Any]] = {
     "check_glossary": check_glossary,
     "audit": audit,
 }
-# Every refresh runs these side by side, so each can do with one core.
+# For a small corpus, each of these is one Spark task. Other stages call `Run.perform` themselves.
 _SINGLE_TASK_STAGES = ("score", "store_examples", "define_terms")
 
 
 def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
     """The fields of a stage's result, and the seconds that it took."""
-    began, work = monotonic(), partial(_checked_and_run, stage, values)
+    began = monotonic()
+    work = partial(_run_unless_published, stage, values)
     if stage in _SINGLE_TASK_STAGES:
         result = run.perform(work, "-".join([stage, *values]))
     else:
@@ -46,8 +47,8 @@ def run_stage(run: Run, stage: str, *values: str) -> dict[str, Any]:
     return vars(result) | {"stage_seconds": round(monotonic() - began, 3)}
 
 
-def _checked_and_run(stage: str, values: tuple[str, ...], run: Run) -> Any:
-    """The check is made where the stage runs, as an executor is already connected to MongoDB."""
+def _run_unless_published(stage: str, values: tuple[str, ...], run: Run) -> Any:
+    """This asks MongoDB from where the stage runs, as an executor already has a connection."""
     if stage not in ("publish", "check_glossary", "audit"):
         run.refuse_published()
     return STAGES[stage](run, *values)

@@ -24,7 +24,7 @@ from termloom.text.detect import check_language
 MAX_SEGMENTS = 16
 MAX_STALE_SHARE = 0.5
 # Tagging up to this share of a small corpus is too little work to distribute.
-_FEW = 0.05
+_SINGLE_TASK_SHARE = 0.05
 
 _TAGGED = pl.Schema({name: DOCUMENTS[name] for name in ("passage", "text", "tags", "markup")})
 _SAMPLE_PASSAGES = 400
@@ -62,7 +62,7 @@ def tag_documents(
         if len(base.segments) < limit and stale <= MAX_STALE_SHARE * total:
             segments, cached = base.segments, base.cached_passages + fresh
     save = partial(_save_segment, matcher, base, not segments)
-    if fresh <= _FEW * total:
+    if fresh <= _SINGLE_TASK_SHARE * total:
         workspace.perform(save, "tag")
     else:
         save(workspace)

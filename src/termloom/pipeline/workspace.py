@@ -79,10 +79,12 @@ class Workspace(ABC):
     ) -> Outcome:
         """Do work on the saved tables, wherever that is quickest.
 
-        `name` tells it from the job's other work, and is the same when it is tried again. `weight`
-        is its need of time or memory, where a metric's is 1. Set `alone` if it could keep many
-        cores busy and nothing runs beside it. `characters` is the size of the corpus, for work that
-        comes before ingest has recorded that.
+        `work` may run in another process, so only its result and what it saves come back.
+
+        `name` must be unique within the job, and the same on a retry. `weight` is the time or
+        memory that the work needs, as a multiple of what scoring by one metric needs. Set `alone`
+        if it could keep many cores busy and nothing runs beside it. `characters` is the size of the
+        corpus, which work must give if ingest has not yet recorded it.
         """
         return work(self)
 

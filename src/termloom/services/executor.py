@@ -46,7 +46,7 @@ class WakingExecutor(LocalExecutor):
     def start(self) -> None:
         ActivitySubprocess._service_subprocess = _service_task  # type: ignore[method-assign,assignment]
         super().start()
-        # Or each full garbage collection would scan all the loaded modules, for half a second.
+        # Without this, each full garbage collection would scan every module for half a second.
         gc.freeze()
 
     def sync(self) -> None:

@@ -43,10 +43,11 @@ def parse_files(files: Sequence[File], options: Options, engine: Engine) -> nw.L
     )
 
 
-def most_characters(files: Sequence[File]) -> float:
+def estimated_characters(files: Sequence[File]) -> float:
     """The characters of plain text that would take as long to parse as these files.
 
-    No format is quicker than plain text, so the files are unlikely to hold more than that.
+    No format is quicker than plain text, so few files hold more than that. A gzip or Parquet file
+    may hold a few times as much.
     """
     if any(is_url(file.location) for file in files):  # a server need not say a file's size
         return inf

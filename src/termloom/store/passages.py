@@ -119,7 +119,7 @@ def forget_runs() -> None:
 
 @lru_cache(maxsize=256)
 def _bucket_bits(passages: RunPassages, kind: str, run_id: str) -> int | None:
-    """All the chunks of an index have the same. None if the index is empty."""
+    """Every chunk of an index has the same number, so read any. None if the index is empty."""
     first = runs.collection(passages.database, run_id, kind).find_one({}, ["bucket_bits"])
     return first["bucket_bits"] if first else None
 
