@@ -39,7 +39,8 @@ _INVISIBLE = (
 _UNRESOLVED = r"\t|[^\n]\n[^\n]|\s\n\n|\n\n\s"
 # UTF-8 that some earlier program read as Windows-1252 or Mac Roman, and saved so.
 _MOJIBAKE = r"â€|‚Ä|[ÂÃ][\x80-\xbf]|√[©®°†§∂º≥±ß]"
-# A text with none of these needs no step but stripping. It is ASCII, with no sign of markup.
+# A text with none of these skips `_clean` and is only stripped. So this must match every text that
+# a step of `_clean` would change.
 _UNCLEAN = rf"[^ -~\n]|[<&]|- *\n|  |{_UNRESOLVED}"
 
 

@@ -17,7 +17,10 @@ _OTHER_BYTES = bytes(range(0xC2))
 
 
 def alphabet_of(strings: pl.Series) -> frozenset[int]:
-    """The bytes that start the strings' characters beyond ASCII. Each stands for a block."""
+    """The bytes that start the strings' characters beyond ASCII. Each stands for a block.
+
+    The set is empty if all the strings are ASCII, and callers use that to skip work.
+    """
     data = strings.str.join("").cast(pl.Binary).item()
     return frozenset(b"" if data.isascii() else data.translate(None, _OTHER_BYTES))
 

@@ -187,7 +187,6 @@ def _normal_forms(tokens: Tokens) -> pl.Series:
     forms, digit = tokens.words.str.to_lowercase(), r"[\d²³¹⁰⁴-⁹₀-₉]"
     rules = {"!DIGITS": f"^{digit}", "!YEAR": f"^{digit}{{4}}$", "!HYPHEN": r"^[^-]+-"}
     for form, pattern in rules.items():
-        forms = repeated(form, len(forms)).zip_with(
-            pl.Series(tokens.words_matching(pattern)), forms
-        )
+        applies = pl.Series(tokens.words_matching(pattern))
+        forms = repeated(form, len(forms)).zip_with(applies, forms)
     return forms

@@ -48,7 +48,7 @@ class Tagger:
 
 def with_plain_quotes(tokens: Tokens) -> Tokens:
     """Models know only straight quotes, so that "l’" is tagged as "l'" is."""
-    if not tokens.alphabet:
+    if not tokens.alphabet:  # all ASCII
         return tokens
     return replace(tokens, words=tokens.words.str.replace_many([*"’‘“”„"], [*'\'\'"""']))
 

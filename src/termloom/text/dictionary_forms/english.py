@@ -22,6 +22,7 @@ _PLURAL_ENDING = r"(?:[sai]|ae|[mr]en|xen|ice|eet|eeth|eese)"
 _MAY_BE_PLURAL = TEXT.str.contains(f"{_PLURAL_ENDING}$") | TEXT.str.contains(
     f"{_PLURAL_ENDING} of "
 )
+# The phrase up to its head: "points" in "points of view".
 _CORE = TEXT.str.splitn(" of ", 2).struct[0]
 _SINGULAR = pl.col("core").str.strip_suffix(HEAD) + BASE + TEXT.str.strip_prefix(pl.col("core"))
 

@@ -134,7 +134,10 @@ def _once_for_each_document(concept: Numbers, doc: pl.Series) -> Numbers:
 
 
 def _commonest_first(values: pl.Series, rows: Numbers, concept: Numbers, uses: Numbers) -> Numbers:
-    """One of these rows for each value of each concept: by concept, then most used, then value."""
+    """From these `rows`, pick one for each distinct value that a concept has.
+
+    The result is ordered by concept, with the most used value first. Ties are ordered by value.
+    """
     # Most concepts have one form, or one value in all their forms, and need none of the choosing.
     is_varied = _is_shared(concept[rows])
     ranked, varied = [rows[~is_varied]], rows[is_varied]
@@ -150,6 +153,7 @@ def _commonest_first(values: pl.Series, rows: Numbers, concept: Numbers, uses: N
 
 
 def _is_shared(concept: Numbers) -> Flags:
+    """The items whose concept is that of another item too."""
     return np.bincount(concept)[concept] > 1
 
 

@@ -169,7 +169,10 @@ def _symbols(item: str, word: str | None, quoted: tuple[str, ...]) -> list[int]:
 
 
 def _regex_for(symbols: list[int]) -> str:
-    """The symbols pair each of some kinds with each of a range of words."""
+    """A regex for any one of an item's symbols: a class of kinds, then a range of words.
+
+    One range is enough, since a tag allows every word and a quoted word allows only itself.
+    """
     words, kinds = zip(*(divmod(symbol, len(KINDS)) for symbol in symbols), strict=True)
     letters = "".join(chr(_FIRST_KIND + kind) for kind in sorted(set(kinds)))
     low, high = _FIRST_WORD + min(words), _FIRST_WORD + max(words)

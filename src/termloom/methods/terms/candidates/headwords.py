@@ -144,11 +144,8 @@ def _without_sentence_capital(
 
 def _vote(choices: pl.DataFrame) -> pl.DataFrame:
     """The best fitting form with the most votes. Case is decided last, so as not to split them."""
-    headword, votes, alphabet = (
-        pl.col("headword"),
-        pl.col("votes"),
-        alphabet_of(choices["headword"]),
-    )
+    headword, votes = pl.col("headword"), pl.col("votes")
+    alphabet = alphabet_of(choices["headword"])
     is_title_phrase = headword.str.contains(narrowed(_TITLE_CASE_PHRASE, alphabet))
     case_votes = (
         pl.when((pl.col("in_heading") > 0) & is_title_phrase)

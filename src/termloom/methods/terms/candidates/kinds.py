@@ -95,6 +95,7 @@ def _quantities(tokens: Tokens, language: Language) -> Flags:
 
 def _numbered_parts(tokens: Tokens, language: Language) -> Flags:
     """For each distinct word. "Vol.39" and "A.2.1" are such, but not "H.264"."""
+    # The full regex is slow to compile, and few batches have a word that could match it.
     possible = tokens.words_matching(r"[^0-9]\.\d")
     if not possible.any():
         return possible

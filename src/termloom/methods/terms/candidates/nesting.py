@@ -26,6 +26,7 @@ _PARTS = pl.Schema({"concept": pl.String, "longer": pl.String, "longer_frequency
 _BUCKETS = 4096
 _LISTS = ("part", *_TALLIES)
 _PACKED = pl.Schema({**dict.fromkeys(_LISTS, pl.List(pl.Int64)), "bucket": pl.Int64()})
+# The columns that a part copies from the longer candidate around it, and their names there.
 _OF_LONGER = {"longer": "concept", "longer_frequency": "frequency", "parent_uses": "spelt_out"}
 _HASHED_PARTS = pl.Schema({"part": pl.Int64, "whole": pl.Int64})
 
@@ -96,11 +97,12 @@ def _nested(mixed: pl.DataFrame) -> pl.DataFrame:
 
 
 def _hashed(concepts: pl.Series) -> Numbers:
+    # Parts are hashed as bytes, so whole concepts must be too. Spark has no unsigned integers.
     return hashes_of(concepts.cast(pl.Binary)).view(np.int64)
 
 
 def _parts(schema: pl.Schema, candidates: pl.DataFrame) -> pl.DataFrame:
-    """The columns of `_PARTS` and `_HASHED_PARTS` that the schema names."""
+    """A row for each distinct part of each candidate, with the columns that the schema names."""
     sizes = candidates["words"].to_numpy()
     if not (sizes > 1).any():
         return schema.to_frame()

@@ -160,7 +160,7 @@ class Matcher:
         first, last, definition = first[whole], last[whole], owner[first[whole]]
         table = _spelt(first, last, pattern[whole], speller.take(places, opens))
         rest = table["key"].str.strip_prefix(acronyms.long_form[definition])
-        short = speller.keys_of(acronyms.token[definition]) + rest
+        short = speller.token_keys(acronyms.token[definition]) + rest
         return [
             table.with_columns(first=places[first], last=places[last], short=short, long_form="key")
         ]

@@ -104,7 +104,7 @@ def with_short_forms(
         short.scatter(phrases, keys[phrases])
     if len(wider):
         modifiers = keys[wider].str.strip_suffix(acronyms.long_form[definition])
-        short.scatter(wider, modifiers + speller.keys_of(acronyms.token[definition]))
+        short.scatter(wider, modifiers + speller.token_keys(acronyms.token[definition]))
         long_form.scatter(wider, keys[wider])
     if len(words):
         short.scatter(words, table["spelling"][words].str.strip_suffix("s"))

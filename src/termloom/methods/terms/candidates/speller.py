@@ -30,8 +30,8 @@ class Speller:
     def keys(self, first: Numbers, last: Numbers) -> pl.Series:
         return self._spaced_keys.runs(first, last, self._key_spaced.take(first))
 
-    def keys_of(self, token: Numbers) -> pl.Series:
+    def token_keys(self, token: Numbers) -> pl.Series:
         return self._keys[self._word.take(token, mode="clip")]
 
     def keys_where(self, token: Numbers, wanted: Flags) -> pl.Series:
-        return pl.select(pl.when(pl.Series(wanted)).then(self.keys_of(token))).to_series()
+        return pl.select(pl.when(pl.Series(wanted)).then(self.token_keys(token))).to_series()
