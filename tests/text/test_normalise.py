@@ -1,4 +1,5 @@
 import textwrap
+from itertools import product
 
 import polars as pl
 import pytest
@@ -96,3 +97,10 @@ def test_texts_that_skip_the_rules_for_lines_would_not_be_changed_by_them(pieces
     texts = pl.Series(["".join(pieces)])
     resolved = resolve_lines(texts, "en").str.replace_all(" +", " ").str.strip_chars()
     assert normalise(texts, "en").item() == resolved.item()
+
+
+def test_a_text_that_skips_cleaning_comes_out_as_if_it_had_been_cleaned():
+    pieces = ["a", " ", "\n", "-", "\t", "<b>", "&lt;"]
+    texts = pl.Series(["".join(chosen) for chosen in product(pieces, repeat=5)])
+    # A zero-width space sends a text through every step, and is removed on the way.
+    assert normalise(texts, "en").to_list() == normalise("\u200b" + texts, "en").to_list()
