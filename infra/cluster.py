@@ -120,6 +120,8 @@ class Cluster:
             f"--port={self.port('router')}",
             f"--configdb={mongo_cluster.CONFIG}/{','.join(sets[mongo_cluster.CONFIG])}",
             "--setParameter=mongosShutdownTimeoutMillisForSignaledShutdown=0",
+            # An election with a tied vote takes two rounds, which is longer than the default wait.
+            "--setParameter=defaultFindReplicaSetHostTimeoutMS=28000",
         ]
         self._ensure("router", [mongod.with_name("mongos"), *shared, *own], {})
         password = self.home.secret("mongodb_password")

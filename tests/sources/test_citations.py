@@ -58,8 +58,7 @@ def test_updates_apply_and_removing_one_undoes_it(tmp_path, folder, engine):
 def test_a_file_that_workers_share_gives_the_same(folder, monkeypatch):
     whole = table(folder)
     monkeypatch.setattr(parsing, "SHARE_SECONDS", 1e-9)
-    monkeypatch.setattr(LocalEngine, "partitions", 8)
-    assert table(folder).equals(whole)
+    assert table(folder, engine=LocalEngine(partitions=8)).equals(whole)
 
 
 def test_a_table_with_the_same_ids_is_left_alone(folder):

@@ -113,8 +113,7 @@ def test_workers_that_share_a_table_give_the_same_rows(tmp_path, monkeypatch, na
     whole = table(path)
     monkeypatch.setattr(parsing, "SHARE_SECONDS", 1e-9)
     monkeypatch.setattr(parsing, "PROCESS_SECONDS", 0)
-    monkeypatch.setattr(LocalEngine, "partitions", 3)
-    assert table(path).equals(whole)
+    assert table(path, engine=LocalEngine(partitions=3)).equals(whole)
     assert len(whole) == 50
 
 

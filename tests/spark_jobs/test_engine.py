@@ -7,7 +7,7 @@ from filelock import FileLock
 from pyspark.errors import PySparkException
 
 from termloom.engines.single_task import in_single_task
-from termloom.errors import TermloomError, UnavailableError
+from termloom.errors import TermloomError, UnavailableError, UsageError
 from termloom.spark_jobs.engine import LakeEngine, explained
 
 
@@ -40,6 +40,17 @@ def test_a_crash_in_an_executor_is_named_by_its_exception(spark, tmp_path):
     error = explained(caught.value)
     assert isinstance(error, UnavailableError)
     assert str(error).startswith("a Spark executor crashed with ValueError: no count of pump; ")
+
+
+def test_an_error_of_ours_in_an_executor_keeps_its_kind_and_its_words(spark, tmp_path):
+    def refuse(column):
+        raise UsageError(f"no table has a column {column!r}; check --text-column")
+
+    with pytest.raises(PySparkException) as caught:
+        in_single_task(refuse, "Körper", LakeEngine(spark), str(tmp_path / "lock"))
+    error = explained(caught.value)
+    assert type(error) is UsageError
+    assert str(error) == "no table has a column 'Körper'; check --text-column"
 
 
 def test_an_unknown_failure_is_one_line_and_worth_a_retry():

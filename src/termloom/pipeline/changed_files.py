@@ -22,6 +22,8 @@ from termloom.sources.summary import Outcome
 from termloom.sources.tables import DOCUMENTS
 
 _RESTORE = "restore it, or remove it from the corpus's sources"
+# A single task is sent each file's name, stamp and outcome, so many tiny files are no small work.
+_LISTED_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ def ingest_changes(run: Run) -> Changes:
     fresh = [file for file in files if file.name not in kept]
 
     read = partial(_read, found, fresh, kept, base, unfetched)
-    characters = sum(base.outcomes[name].characters for name in kept) + estimated_characters(fresh)
+    characters = estimated_characters(fresh)
+    characters += sum(base.outcomes[name].characters + _LISTED_CHARACTERS for name in kept)
     ingested, manifest = run.perform(read, "ingest", alone=True, characters=characters)
 
     stamps |= {name: None for name, outcome in manifest.outcomes.items() if _unopened(outcome)}

@@ -133,7 +133,7 @@ def _in_units(packed: pl.DataFrame, units: pl.DataFrame) -> pl.DataFrame:
 
 
 def _candidates(texts: pl.Series, matcher: Matcher) -> pl.DataFrame:
-    passages = texts.to_frame("text").with_row_index("passage")
+    passages = texts.to_frame("text").with_row_index("passage").cast({"passage": pl.Int64})
     plain = {name: pl.lit(None, DOCUMENTS[name]) for name in ("tags", "markup")}
     found = matcher(passages.with_columns(**plain)).drop_nulls("start")
     return found.rename({"passage": "row"})
